@@ -9,11 +9,11 @@ from PIL import Image
 
 from birdbell.models.squares import SIDE_PX
 from birdbell.photos.boxes import Box
+from birdbell.photos.views import Views
 from birdbell.survey.finding.classifier import Judgement
 from birdbell.survey.finding.merging import merged
 from birdbell.survey.finding.records import Bird, Sighting
 from birdbell.survey.finding.settings import BIRD_THRESHOLD, FindingSettings
-from birdbell.survey.finding.views import Views
 from birdbell.survey.finding.windows import close_up, tiles
 
 CLOSE_UP_SHRINK = 2  # a close-up is shown at this much less than the detector's usual size
