@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from birdbell.errors import BadPhotoError
+from birdbell.photos import views
 from birdbell.photos.boxes import Box
-from birdbell.survey.finding import views
 from birdbell.survey.finding.pace import Pace
 from birdbell.survey.finding.search import DOUBTED
 from birdbell.survey.finding.settings import BIRD_THRESHOLD, FindingSettings
