@@ -14,13 +14,7 @@ def events_in(photos: Sequence[Photo], window_s: float) -> list[Event]:
     """By camera, then by time. A photo without a time is an event of its own."""
     events: list[Event] = []
     for photo in _bird_photos_in_order(photos):
-        first = events[-1].first if events and events[-1].first.camera == photo.camera else None
-        if (
-            first
-            and first.taken_at
-            and photo.taken_at
-            and (photo.taken_at - first.taken_at).total_seconds() <= window_s
-        ):
+        if events and _is_same_event(events[-1].first, photo, window_s):
             events[-1].photos.append(photo)
         else:
             events.append(Event([photo]))
@@ -43,3 +37,12 @@ def with_duplicate_flags(photos: Sequence[Photo], window_s: float) -> list[Photo
 def _bird_photos_in_order(photos: Sequence[Photo]) -> list[Photo]:
     with_birds = (photo for photo in photos if photo.birds)
     return sorted(with_birds, key=lambda photo: (photo.camera, photo.taken_at or datetime.max, photo.file))
+
+
+def _is_same_event(first: Photo, photo: Photo, window_s: float) -> bool:
+    if first.camera != photo.camera or first.visit != photo.visit:
+        return False
+    if photo.visit is not None:
+        return True
+    start, moment = first.taken_at, photo.taken_at
+    return bool(start and moment and (moment - start).total_seconds() <= window_s)

@@ -15,6 +15,7 @@ class Bird(msgspec.Struct, frozen=True, gc=False):
     confidence: float | None
     hummingbird: float | None
     is_hummingbird: bool
+    kind: str = ""  # the live service's name for the visitor, such as Goldfinch or Squirrel
 
 
 class Photo(msgspec.Struct, frozen=True, gc=False):
@@ -34,6 +35,7 @@ class Photo(msgspec.Struct, frozen=True, gc=False):
     copy_of: str = ""
     is_duplicate: bool = False
     is_suspected_duplicate: bool = False
+    visit: int | None = None  # a number for each of the live service's visits, which is then one event
 
     @property
     def taken_at(self) -> datetime | None:
@@ -51,7 +53,7 @@ class Photo(msgspec.Struct, frozen=True, gc=False):
 
 
 class Event(msgspec.Struct, frozen=True):
-    """A bird photo, and those that followed it within the window."""
+    """A bird photo, and those that followed it within the window or in the same visit."""
 
     photos: list[Photo]
 

@@ -53,7 +53,7 @@ def _birds_in(path: Path) -> dict[str, list[Bird]]:
             row.get("hummingbird_confidence", cells.fraction),
         )
         birds[row.need("file", str)].append(
-            Bird(box_in(row), *confidences, row.need("is_hummingbird", cells.truth))
+            Bird(box_in(row), *confidences, row.need("is_hummingbird", cells.truth), row.text("kind"))
         )
     return birds
 
@@ -80,6 +80,7 @@ def _photo(row: Row, birds: tuple[Bird, ...], faint: tuple[Bird, ...]) -> Photo:
         row.text("strip_name"),
         tuple(row.text("flags").split()),
         row.text("copy_of"),
+        visit=row.get("visit", cells.whole),
     )
     for column, number in zip(("num_hummingbirds", "num_other"), photo.counts, strict=True):
         if row.text(column) != str(number) and row.get(column, cells.whole) not in (None, number):

@@ -16,11 +16,11 @@ PHOTO_COLUMNS = (
     *("file", "camera", "taken_at", "time_source", "temperature_c", "status", "error"),
     *("num_hummingbirds", "num_other", "mean_detection_confidence", "max_detection_confidence"),
     *("mean_hummingbird_confidence", "max_hummingbird_confidence", *_FLAGS),
-    *("site", "flags", "copy_of", "strip_name", "folder", "clock_offset_s", "camera_clock_s"),
+    *("site", "flags", "copy_of", "strip_name", "folder", "clock_offset_s", "camera_clock_s", "visit"),
 )
 BIRD_COLUMNS = (
     *("file", "camera", "taken_at", "temperature_c", *BOX),
-    *("detection_confidence", "hummingbird_confidence", "is_hummingbird", *_FLAGS),
+    *("detection_confidence", "hummingbird_confidence", "is_hummingbird", *_FLAGS, "kind"),
 )
 EVENT_COLUMNS = (
     "camera",
@@ -58,6 +58,7 @@ def _photo_row(photo: Photo) -> Sequence[object]:
             photo.clock_offset_s,
         ),
         (photo.clock_time - EPOCH) // timedelta(seconds=1) if photo.clock_time else None,
+        photo.visit,
     )
 
 
@@ -66,6 +67,7 @@ def _bird_row(photo: Photo, bird: Bird) -> Sequence[object]:
         *(photo.file, photo.camera, _iso(photo.taken_at), photo.temperature_c, *(bird.box or (None,) * 4)),
         *(bird.confidence, bird.hummingbird),
         *_words(bird.is_hummingbird, photo.is_duplicate, photo.is_suspected_duplicate),
+        bird.kind,
     )
 
 
