@@ -1,13 +1,15 @@
 """Find a photo's status strips and read them."""
 
 import re
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import msgspec
 import numpy as np
 
 from birdbell.photos.boxes import Box
-from birdbell.photos.decode import Pixels, decode_image
+from birdbell.photos.decode import Pixels
+from birdbell.photos.views import Views
 from birdbell.survey.strip.lines import Line, find_lines, strip_depth
 from birdbell.survey.strip.parsing import parse
 from birdbell.survey.strip.reading import Reading
@@ -59,16 +61,23 @@ class StripReader:
         Raises:
             BadPhotoError: The data is not a whole JPEG or PNG within the limits.
         """
-        frame = self._frame(data, FIRST_SIDE_PX)
+        return self.search(Views(data))
+
+    def learn(self, samples: Iterable[Views]) -> "CameraReader":
+        """A reader for the other photos of the camera that took these."""
+        return CameraReader(self)
+
+    def search(self, photo: Views) -> Reading:
+        frame = self._frame(photo, FIRST_SIDE_PX)
         while frame.has_small_print(LEGIBLE_PX) and max(frame.shape) < MOST_SIDE_PX:
-            frame = self._larger(data, frame)
+            frame = self._larger(photo, frame)
         reading, is_spoilt = self._reading(frame)
         if is_spoilt and frame.has_small_print(CLEAR_PX):
-            reading, _ = self._reading(self._larger(data, frame))
+            reading, _ = self._reading(self._larger(photo, frame))
         return reading
 
-    def _frame(self, data: bytes, long_side_px: int) -> _Frame:
-        image, header = decode_image(data, long_side_px)
+    def _frame(self, photo: Views, long_side_px: int) -> _Frame:
+        image, header = photo.whole(long_side_px), photo.header
         grey = np.asarray(image.convert("L"))
         margin = min((self._margin_px or 0) / header.height, MOST_MARGIN)
         rows = max(1, round(len(grey) * max(EDGE_SHARE, margin)))
@@ -76,8 +85,8 @@ class StripReader:
         edges = _Edge(top, True, find_lines(top)), _Edge(bottom, False, find_lines(bottom))
         return _Frame(edges, grey.shape, len(grey) < header.height, margin)
 
-    def _larger(self, data: bytes, frame: _Frame) -> _Frame:
-        return self._frame(data, 2 * max(frame.shape) - 2)  # less what the decoder's rounding may have added
+    def _larger(self, photo: Views, frame: _Frame) -> _Frame:
+        return self._frame(photo, 2 * max(frame.shape) - 2)  # less what the decoder's rounding may have added
 
     def _reading(self, frame: _Frame) -> tuple[Reading, bool]:
         """With whether a value seems to be printed that could not be read."""
@@ -106,3 +115,11 @@ class StripReader:
                 texts.append(text)
                 printed.append(line)
         return "\n".join(texts), strip_depth(edge.band, printed, edge.is_top) if printed else 0
+
+
+class CameraReader:
+    def __init__(self, reader: StripReader) -> None:
+        self._reader = reader
+
+    def read(self, photo: Views) -> Reading:
+        return self._reader.search(photo)
