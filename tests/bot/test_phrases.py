@@ -15,6 +15,8 @@ from birdbell.bot.phrases import LONGEST_MUTE_S, hours_in, span_in, time_in
         ("1,5h", 5400),
         ("1h 30min", 5400),
         ("2", None),
+        ("7:30", None),
+        ("-2h", None),
         ("0m", None),
         ("31d", None),
     ],

@@ -4,9 +4,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from birdbell.spans import span as span_of
 from birdbell.survey.deployments import deployed, read_deployments
 from birdbell.survey.records import Photo
-from birdbell.survey.tables import cells, dates
+from birdbell.survey.tables import dates
 from birdbell.survey.tables.sheet import TableError
 
 CLEAN = "camera,name,site,start,end,clock_offset\n01,North,Creek,2026-06-03,2026-06-20,-1h\n"
@@ -115,7 +116,7 @@ def test_a_time_is_among_the_readings_of_its_usual_spellings(moment):
 def test_a_span_is_read_with_its_sign_over_all_its_parts(seconds, sign):
     span = timedelta(seconds=seconds)
     assert (
-        cells.span(f"{sign}{span}")
-        == cells.span(f"{sign}{seconds // 60}m {seconds % 60}s")
+        span_of(f"{sign}{span}")
+        == span_of(f"{sign}{seconds // 60}m {seconds % 60}s")
         == int(f"{sign}1") * span
     )

@@ -3,20 +3,18 @@
 import re
 from datetime import time
 
+from birdbell.spans import span
+
 LONGEST_MUTE_S = 30 * 86_400
-_UNITS_S = {"m": 60, "h": 3600, "d": 86_400}
-_PART = r"([0-9]{1,4}(?:[.,][0-9]{1,2})?)\s*(m(?:in(?:ute)?s?)?|h(?:(?:ou)?rs?)?|d(?:ays?)?)\s*"
 _CLOCK = r"([0-9]{1,2})(?:[:.h]?([0-9]{2})|h)?\s*(?:([ap])\.?m\.?)?"
 
 
 def span_in(text: str) -> float | None:
-    """Seconds in "2h", "90 min" or "1h 30m". A bare number is ambiguous, and gives None."""
-    text = text.strip().lower()
-    if not re.fullmatch(f"(?:{_PART}){{1,3}}", text):
+    """Seconds in "2h", "90 min" or "1h 30m". A bare number is ambiguous and gives None, as does "7:30"."""
+    try:
+        seconds = 0.0 if ":" in text else span(text.strip()).total_seconds()
+    except ValueError:
         return None
-    seconds = sum(
-        float(number.replace(",", ".")) * _UNITS_S[unit[0]] for number, unit in re.findall(_PART, text)
-    )
     return seconds if 0 < seconds <= LONGEST_MUTE_S else None
 
 

@@ -6,8 +6,9 @@ from pathlib import Path
 import msgspec
 
 from birdbell.errors import BirdbellError
+from birdbell.formats import read_versioned
 from birdbell.models.catalogue import Kind
-from birdbell.outputs import replacing
+from birdbell.outputs import write_json
 
 FORMAT = 1
 MANIFEST, GRAPH, WEIGHTS, ARCHITECTURE = "model.json", "model.onnx", "model.safetensors", "config.json"
@@ -33,10 +34,6 @@ class Installed(msgspec.Struct, frozen=True):
         return f"{origin}, sha256 {self.manifest.graph_sha256[:12]}"
 
 
-class _Versioned(msgspec.Struct):
-    format: int
-
-
 def is_installed(folder: Path) -> bool:
     return (folder / MANIFEST).is_file()
 
@@ -44,9 +41,7 @@ def is_installed(folder: Path) -> bool:
 def open_installed(folder: Path, remedy: str) -> Installed:
     """Check that the folder is whole. `remedy` tells the user how to make it again."""
     try:
-        if msgspec.json.decode(text := (folder / MANIFEST).read_bytes(), type=_Versioned).format > FORMAT:
-            raise BirdbellError(f"The model in {folder} was saved by a newer Birdbell: upgrade to use it")
-        manifest = msgspec.json.decode(text, type=Manifest)
+        manifest = read_versioned(folder / MANIFEST, Manifest, FORMAT)
         digest = sha256_of(folder / GRAPH)
     except (OSError, msgspec.DecodeError) as error:
         raise BirdbellError(f"The model in {folder} is missing or damaged ({error}). {remedy}") from None
@@ -58,8 +53,7 @@ def open_installed(folder: Path, remedy: str) -> Installed:
 def mark_installed(folder: Path, manifest: Manifest) -> Installed:
     """The last step, so that a folder left half-made is never taken for a model."""
     manifest = msgspec.structs.replace(manifest, graph_sha256=sha256_of(folder / GRAPH))
-    with replacing(folder / MANIFEST) as scratch:
-        scratch.write_bytes(msgspec.json.format(msgspec.json.encode(manifest)) + b"\n")
+    write_json(folder / MANIFEST, manifest)
     return Installed(folder, manifest)
 
 

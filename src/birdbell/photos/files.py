@@ -33,7 +33,17 @@ def kind_skipped(name: str, suffixes: Collection[str] = PHOTO_SUFFIXES) -> str |
 
 def is_searched(folder: Path) -> bool:
     """Whether to look for photos in a subfolder."""
-    return not _is_hidden(folder) and not (folder / OUTPUT_MARKER).exists()
+    return not _is_hidden(folder) and not is_output(folder)
+
+
+def mark_as_output(folder: Path) -> None:
+    """Make a folder for Birdbell's own pictures. No later search looks into it."""
+    folder.mkdir(parents=True, exist_ok=True)
+    (folder / OUTPUT_MARKER).touch()
+
+
+def is_output(folder: Path) -> bool:
+    return (folder / OUTPUT_MARKER).exists()
 
 
 def is_raw(path: Path) -> bool:

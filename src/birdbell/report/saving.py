@@ -3,12 +3,10 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-import msgspec
-
-from birdbell.outputs import replacing
+from birdbell.outputs import write_json
 from birdbell.pages.render import write_page
 from birdbell.photos.boxes import Box
-from birdbell.photos.files import OUTPUT_MARKER
+from birdbell.photos.files import mark_as_output
 from birdbell.progress import Progress, silently
 from birdbell.report import text
 from birdbell.report.building import Report
@@ -25,9 +23,8 @@ def save_report(report: Report, progress: Progress = silently) -> Path:
     """Into the survey's `report` folder; the survey's own tables are left alone. Returns the page."""
     folder = report.out / "report"
     write_tables(folder, report.photos, report.events)  # first, as the likeliest to be open in Excel
-    (folder / OUTPUT_MARKER).touch()
-    with replacing(folder / "report.json") as scratch:
-        scratch.write_bytes(msgspec.json.format(msgspec.json.encode(report.summary)) + b"\n")
+    mark_as_output(folder)
+    write_json(folder / "report.json", report.summary)
     if report.photos_folder and report.photos_folder.is_dir():
         save_review_pictures(report.photos_folder, report.out, report.uncorrected, progress)
     said = [each for corrections in report.corrections.values() for each in corrections]

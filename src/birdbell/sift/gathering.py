@@ -11,7 +11,7 @@ import msgspec
 
 from birdbell.errors import BirdbellError
 from birdbell.outputs import replacing
-from birdbell.photos.files import OUTPUT_MARKER, is_raw, list_photos
+from birdbell.photos.files import is_output, is_raw, list_photos, mark_as_output
 from birdbell.progress import Progress
 from birdbell.sift.run import Sift
 from birdbell.sift.siblings import RawFinder
@@ -31,7 +31,7 @@ class Gathered(msgspec.Struct):
 
 def check_target(target: Path) -> None:
     """The marker hides a folder from every later search, so it must not land among the user's own photos."""
-    if target.exists() and not (target / OUTPUT_MARKER).exists() and any(target.iterdir()):
+    if target.exists() and not is_output(target) and any(target.iterdir()):
         raise BirdbellError(f"{target} holds files that Birdbell did not put there: choose another --out")
 
 
@@ -39,8 +39,7 @@ def gather(
     sift: Sift, target: Path, way: Way, raw_dir: Path | None, stars: int | None, progress: Progress
 ) -> Gathered:
     check_target(target)
-    target.mkdir(parents=True, exist_ok=True)
-    (target / OUTPUT_MARKER).touch()
+    mark_as_output(target)
     gathered, raws = Gathered(), RawFinder(sift.folder, raw_dir, progress)
     for keeper in progress(sift.keepers, "Copying" if way == "copy" else "Linking"):
         sources = [keeper.path, *raws.of(keeper.path)]

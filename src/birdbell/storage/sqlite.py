@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from birdbell.errors import BirdbellError
+from birdbell.formats import check_version
 
 
 class Database:
@@ -18,8 +19,7 @@ class Database:
             self._connection = sqlite3.connect(
                 path, timeout=30, isolation_level=None, check_same_thread=False
             )
-            if self.run("PRAGMA user_version")[0][0] > version:
-                raise BirdbellError(f"{path} was written by a newer Birdbell: upgrade to open it")
+            check_version(self.run("PRAGMA user_version")[0][0], version, path)
             self._connection.executescript(
                 f"PRAGMA journal_mode=WAL; PRAGMA synchronous=NORMAL; {schema}; PRAGMA user_version={version}"
             )

@@ -10,6 +10,7 @@ import msgspec
 
 from birdbell.clock import Clock
 from birdbell.errors import BirdbellError
+from birdbell.formats import check_version
 from birdbell.storage.interface import Change, ConflictError, Item, Key, Objects, Table
 
 FORMAT = 1
@@ -143,10 +144,7 @@ class Store(Records):
 def _decode(kind: type[R], item: Item) -> R:
     try:
         version, body = msgspec.json.decode(item.body, type=tuple[int, msgspec.Raw])
-        if version > FORMAT:
-            raise UnreadableRecordError(
-                f"{'/'.join(item.key)} was written by a newer Birdbell: upgrade to read it"
-            )
+        check_version(version, FORMAT, "/".join(item.key), UnreadableRecordError)
         return msgspec.json.decode(body, type=kind)
     except msgspec.DecodeError as error:
         raise UnreadableRecordError(f"{'/'.join(item.key)} is damaged: {error}") from error

@@ -9,8 +9,9 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from birdbell.spans import span
 from birdbell.survey.records import Photo
-from birdbell.survey.tables import cells, dates
+from birdbell.survey.tables import dates
 from birdbell.survey.tables.sheet import Row, read_rows
 
 FILE_NAME = "deployments.csv"
@@ -80,7 +81,7 @@ def _deployment(row: Row, order: dates.DateOrder) -> Deployment:
         end += timedelta(days=1)
     if start and end and end <= start:
         raise row.error("end", f"{row.text('end')!r} is not after the start")
-    offset = row.get("clock_offset", cells.span) or timedelta()
+    offset = row.get("clock_offset", span) or timedelta()
     return Deployment(row.need("camera", str), row.text("name"), row.text("site"), start, end, offset)
 
 

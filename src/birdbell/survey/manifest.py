@@ -5,7 +5,8 @@ from pathlib import Path
 import msgspec
 
 from birdbell.errors import BirdbellError
-from birdbell.outputs import replacing
+from birdbell.formats import read_versioned
+from birdbell.outputs import write_json
 from birdbell.survey.settings import CountingSettings
 
 FILE_NAME = "survey.json"
@@ -24,21 +25,14 @@ class Manifest(msgspec.Struct, frozen=True):
     deployments: str | None = None  # the table that was used, if it lies outside this folder
 
 
-class _Versioned(msgspec.Struct):
-    format: int
-
-
 def read_manifest(out: Path) -> Manifest | None:
     if not (path := out / FILE_NAME).exists():
         return None
     try:
-        if msgspec.json.decode(data := path.read_bytes(), type=_Versioned).format > FORMAT:
-            raise BirdbellError(f"{path} was written by a newer Birdbell: upgrade to read it")
-        return msgspec.json.decode(data, type=Manifest)
+        return read_versioned(path, Manifest, FORMAT)
     except msgspec.DecodeError as error:
         raise BirdbellError(f"{path} is damaged: {error}") from None
 
 
 def write_manifest(out: Path, manifest: Manifest) -> None:
-    with replacing(out / FILE_NAME) as scratch:
-        scratch.write_bytes(msgspec.json.format(msgspec.json.encode(manifest)) + b"\n")
+    write_json(out / FILE_NAME, manifest)

@@ -14,7 +14,7 @@ from birdbell.photos.ahead import map_ahead
 from birdbell.photos.boxes import WHOLE_FRAME, Box
 from birdbell.photos.crops import close_crop, to_jpeg, view
 from birdbell.photos.decode import decode_image
-from birdbell.photos.files import OUTPUT_MARKER, read_photo
+from birdbell.photos.files import mark_as_output, read_photo
 from birdbell.progress import Progress
 from birdbell.survey.records import Photo
 
@@ -71,8 +71,7 @@ def _save(root: Path, folder: Path, wanted: dict[Path, tuple[str, Cut]], progres
         with replacing(path) as scratch:
             scratch.write_bytes(picture)
 
-    folder.mkdir(parents=True, exist_ok=True)
-    (folder / OUTPUT_MARKER).touch()
+    mark_as_output(folder)
     missing = [path for path in wanted if not path.exists()]
     for _ in progress(map_ahead(save, missing), f"Saving {folder.name}", len(missing), "picture"):
         pass

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 import msgspec
 
-from birdbell.outputs import replacing
+from birdbell.outputs import write_json
 from birdbell.spreadsheets import write_csv
 from birdbell.wording import printable
 
@@ -49,5 +49,4 @@ def write_results(run: "Training") -> None:
             for epoch in run.history
         ],
     }
-    with replacing(run.out / "training.json") as scratch:
-        scratch.write_bytes(msgspec.json.format(msgspec.json.encode(record)) + b"\n")
+    write_json(run.out / "training.json", record)

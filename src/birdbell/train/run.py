@@ -16,7 +16,7 @@ from birdbell.models.installed import Manifest, mark_installed
 from birdbell.models.squares import square
 from birdbell.models.store import ModelStore
 from birdbell.photos.ahead import map_ahead
-from birdbell.photos.files import OUTPUT_MARKER
+from birdbell.photos.files import OUTPUT_MARKER, mark_as_output
 from birdbell.progress import Progress, silently
 from birdbell.train import schedule
 from birdbell.train.augmenting import as_trap_photo
@@ -54,8 +54,7 @@ class Training:
 
             self._base = (store or ModelStore()).open(EFFICIENTNET)
             self.learner = Learner(self._base.folder, len(self.classes))
-        self.out.mkdir(parents=True, exist_ok=True)  # a folder that cannot be written fails now, not hours on
-        (self.out / OUTPUT_MARKER).touch()
+        mark_as_output(self.out)  # a folder that cannot be written fails now, not hours on
         self.history: list[Epoch] = []
 
     @property

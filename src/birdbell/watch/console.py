@@ -8,7 +8,7 @@ from pathlib import Path
 from birdbell.alerts.messenger import Message
 from birdbell.clock import Clock
 from birdbell.outputs import replacing
-from birdbell.photos.files import OUTPUT_MARKER
+from birdbell.photos.files import mark_as_output
 
 CONSOLE_CHAT = 0  # no Telegram chat has this id
 
@@ -31,8 +31,8 @@ class ConsoleMessenger:
     def _show(self, prefix: str, message_id: int, message: Message, has_picture: bool) -> None:
         path = self.folder / f"message-{message_id}.jpg"
         if message.picture:
+            mark_as_output(self.folder)
             with replacing(path) as scratch:
-                (self.folder / OUTPUT_MARKER).touch()
                 scratch.write_bytes(message.picture)
         lines = html.unescape(re.sub("<[^>]+>", "", message.html)).splitlines()
         self._say(prefix + "\n    ".join([*lines, str(path)] if has_picture else lines))
