@@ -40,8 +40,12 @@ def to_picture(pixels: Pixels, size: Size) -> Picture:
     is_near = pixels.shape[1] <= 4 * size[0]
     double = (2 * size[0], 2 * size[1])
     small = halved(cv2.resize(pixels, double, interpolation=cv2.INTER_LINEAR if is_near else cv2.INTER_AREA))
-    channels = cv2.split(cv2.transform(cv2.LUT(small, _LOGARITHMS), _OPPONENTS))
+    channels = cv2.split(in_logarithms(small))
     return cv2.merge([blurred(channel, sigma) for channel, sigma in zip(channels, _BLUR_PX, strict=True)])
+
+
+def in_logarithms(pixels: Pixels) -> Picture:
+    return cv2.transform(cv2.LUT(pixels, _LOGARITHMS), _OPPONENTS)
 
 
 def to_pixels(picture: Picture) -> Pixels:
