@@ -1,8 +1,12 @@
 import os
+import tempfile
 import time
+from pathlib import Path
 from unittest.mock import Mock
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from birdbell.clock import VirtualClock
 from birdbell.photos.feed import STALLED_S, SWEEP_EVERY_S, Feed
@@ -123,8 +127,8 @@ def test_a_folder_with_fine_times_is_listed_once_for_a_new_photo(card, monkeypat
     card.new()
     card.write("a.jpg")
     card.clock.sleep(0.1)
-    monkeypatch.setattr(os, "scandir", scandir := Mock(wraps=os.scandir))
-    assert (card.new(), card.new(), scandir.call_count) == (["a.jpg"], [], 1)
+    monkeypatch.setattr(os, "listdir", listdir := Mock(wraps=os.listdir))
+    assert (card.new(), card.new(), listdir.call_count) == (["a.jpg"], [], 1)
 
 
 def test_a_photo_that_leaves_its_folders_coarse_time_as_it_was_is_found_after_a_busy_spell(card):
@@ -189,3 +193,38 @@ def test_photos_that_are_tidied_into_a_subfolder_or_renamed_are_not_new(card, re
     assert [name for name in card.new() if "June" in name] == ["June/bath-waiting.jpg"]
     card.start(existing=True)
     assert card.new() == ["June/bath-old.jpg"]
+
+
+def test_a_photo_that_takes_the_name_of_one_just_renamed_waits_for_no_sweep(card):
+    card.start()
+    card.write("latest.jpg")
+    card.new()
+    card.clock.sleep(10)
+    card.new()
+    (card.folder / "latest.jpg").rename(card.folder / "earlier.jpg")
+    card.write("latest.jpg", OTHER_PHOTO)
+    assert card.new() + card.new() == ["latest.jpg"]
+
+
+@settings(max_examples=25, derandomize=True, deadline=None)
+@given(
+    st.lists(st.tuples(st.sampled_from(["write", "done", "restart"]), st.sampled_from("abcd")), max_size=12)
+)
+def test_the_photos_waiting_since_any_time_come_oldest_first(actions):
+    with tempfile.TemporaryDirectory() as root:
+        card = Card(Path(root))
+        card.start()
+        for action, name in actions:
+            if action == "write":
+                card.write(f"{name}.jpg")
+            elif action == "restart":
+                card.start()
+            elif found := card.feed.waiting.get(card.feed.folder / f"{name}.jpg"):
+                card.feed.done(found)
+            card.clock.sleep(SWEEP_EVERY_S)
+            card.new(done=False)
+            waiting = sorted(card.feed.waiting.values(), key=lambda found: found.at)
+            for place, found in enumerate(waiting):
+                assert list(card.feed.waiting_since(found.at)) == waiting[place:]
+            assert list(card.feed.waiting_since(0)) == waiting
+        card.feed.close()

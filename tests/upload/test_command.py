@@ -127,12 +127,12 @@ def test_a_photo_removed_while_it_waits_is_reported_and_blocks_nothing(tmp_path,
 def test_in_a_large_folder_a_shoot_lists_nothing_yet_a_jump_in_the_numbers_is_noticed(
     tmp_path, camera, stack, monkeypatch
 ):
-    monkeypatch.setattr("birdbell.photos.feed.MANY_PHOTOS", 10)
+    monkeypatch.setattr("birdbell.photos.lookout.MANY_PHOTOS", 10)
     fill(camera.folder, 50)
     computer, names = Computer(tmp_path, camera, stack), camera.shoot(2, first=9998)
     run_until_stored(computer, stack, 2)
     with monkeypatch.context() as patch:
-        patch.setattr(os, "scandir", lambda _: pytest.fail("the folder was listed"))
+        patch.setattr(os, "listdir", lambda _: pytest.fail("the folder was listed"))
         names += camera.shoot(20)  # over the old photos
         run_until_stored(computer, stack, 22)
     names += camera.shoot(1, first=700)

@@ -1,22 +1,18 @@
 """Which waiting photo goes next, and at what size."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Container
 
-from birdbell.photos.feed import Found
+from birdbell.photos.feed import Feed, Found
 from birdbell.photos.limits import MAX_BYTES
 from birdbell.upload import rules
 from birdbell.upload.rules import Downsize
 
 
-def next_photo(waiting: Iterable[Found], now: float) -> Found | None:
+def next_photo(feed: Feed, aside: Container[Found], now: float) -> Found | None:
     """Live photos, then recent ones, then the backlog; oldest first, since the detector learns in order."""
-
-    def rank(photo: Found) -> tuple[bool, bool, float, float, str]:
-        waited_s = now - photo.at
-        return waited_s > rules.RECENT_S, waited_s > rules.LIVE_S, photo.at, photo.modified, photo.path.name
-
-    return min(waiting, key=rank, default=None)
+    starts = (now - rules.LIVE_S, now - rules.RECENT_S, -math.inf)
+    return next((photo for at in starts for photo in feed.waiting_since(at) if photo not in aside), None)
 
 
 class Sizer:

@@ -78,8 +78,7 @@ class Uploader:
     def _look(self) -> Found | None:
         self._feed.scan()
         aside = {photo for photo, at in self._aside_at.items() if self._is_within(at, rules.ASIDE_FOR_S)}
-        ready = (photo for photo in self._feed.waiting.values() if not aside or photo not in aside)
-        return next_photo(ready, self._clock.now())
+        return next_photo(self._feed, aside, self._clock.now())
 
     def _try(self, photo: Found) -> None:
         try:
