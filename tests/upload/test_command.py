@@ -127,7 +127,8 @@ def test_a_photo_removed_while_it_waits_is_reported_and_blocks_nothing(tmp_path,
 def test_in_a_large_folder_a_shoot_lists_nothing_yet_a_jump_in_the_numbers_is_noticed(
     tmp_path, camera, stack, monkeypatch
 ):
-    monkeypatch.setattr("birdbell.photos.lookout.MANY_PHOTOS", 10)
+    for module in ("feed", "lookout"):
+        monkeypatch.setattr(f"birdbell.photos.{module}.MANY_PHOTOS", 10)
     fill(camera.folder, 50)
     computer, names = Computer(tmp_path, camera, stack), camera.shoot(2, first=9998)
     run_until_stored(computer, stack, 2)
