@@ -1,5 +1,7 @@
 """The settings that all commands share, from a TOML file and from `name=value` overrides."""
 
+import codecs
+import io
 import tomllib
 from collections.abc import Mapping
 from pathlib import Path
@@ -27,8 +29,11 @@ class Config(CameraSettings, frozen=True):
 
 def load_config(file: Path | None = None, overrides: Mapping[str, object] | None = None) -> Config:
     """Read `file`, then apply overrides named by dotted path, such as `detector.method`."""
+    data = file.read_bytes() if file else b""
+    # UTF-16 is what `birdbell camera show > file` writes in Windows PowerShell.
+    encoding = "utf-16" if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else "utf-8-sig"
     try:
-        tree = tomllib.loads(file.read_text(encoding="utf-8-sig")) if file else {}
+        tree = tomllib.loads(io.TextIOWrapper(io.BytesIO(data), encoding).read())
     except (tomllib.TOMLDecodeError, UnicodeDecodeError) as error:
         raise SettingsError(f"{file} is not valid UTF-8 TOML: {error}") from None
     return settings_from(Config, tree, overrides or {})

@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 import msgspec
 
 from birdbell.errors import SettingsError
+from birdbell.setting_names import fault_in
 
 _fields = cache(msgspec.structs.fields)
 
@@ -42,4 +43,5 @@ def settings_from(kind: type[Settings], tree: dict[str, Any], overrides: Mapping
     try:
         return msgspec.convert(tree, kind, strict=False)
     except msgspec.ValidationError as error:
-        raise SettingsError(f"Bad setting: {str(error).replace('$.', '')}") from None
+        clash = f"Bad settings: {str(error).replace(' - at `$.', ', in `')}"
+        raise SettingsError(fault_in(tree, kind) or clash) from None

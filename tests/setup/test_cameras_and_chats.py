@@ -72,7 +72,7 @@ def test_a_bad_setting_is_named_and_changes_nothing(user, tmp_path):
     for flags, cause in [
         (["--set", "visits.gap=60", "--daily-cap", "5"], "gap"),
         (["--set", "visits.gap_s=0"], "gap_s"),
-        (["--set", "sift.seed=1"], "unknown field `sift`"),
+        (["--set", "sift.seed=1"], "no setting sift.seed here"),
         (["--set", "detector.ignore=[[0, 0, 640, 480]]"], "each from 0 to 1"),
         (["--daily-cap", "0"], "--daily-cap"),
         (["--daily-cap", "nan"], "--daily-cap"),
