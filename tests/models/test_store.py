@@ -85,7 +85,7 @@ def test_a_failed_download_says_which_files_to_put_where(store, monkeypatch):
 def test_without_the_extra_a_download_says_how_to_install_it(store, monkeypatch):
     monkeypatch.setitem(sys.modules, "huggingface_hub", None)
 
-    assert 'pip install ".[ml]"' in models(store.folder, "--download").output
+    assert 'pip install "birdbell[ml]"' in models(store.folder, "--download").output
 
 
 @responses.activate

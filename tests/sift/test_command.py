@@ -62,7 +62,7 @@ def test_output_goes_to_the_working_folder_unless_only_json_is_asked_for(tmp_pat
 def test_without_pytorch_it_says_how_to_install_it(sifted, without_pytorch):
     run = sift(sifted[0], "--json")
     assert run.exit_code == 1
-    assert 'pip install ".[ml]"' in run.stderr
+    assert 'pip install "birdbell[ml]"' in run.stderr
 
 
 @pytest.mark.parametrize(("count", "cause"), [(0, "no JPEG, PNG or RAW photos"), (7, "needs at least 8")])

@@ -90,7 +90,8 @@ def find_stack(session: boto3.Session, name: str) -> Stack:
     where = f"{name!r} in {session.region_name}"
     if not (found := describe(session, name)):
         raise BirdbellError(
-            f"There is no stack named {where}. Run `make deploy`, or point to it with --region or --stack"
+            f"There is no stack named {where}. Run `make deploy` in a clone of Birdbell, "
+            "or point to it with --region or --stack"
         )
     if not found.outputs:
         raise BirdbellError(

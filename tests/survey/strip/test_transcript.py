@@ -38,5 +38,5 @@ def test_looks_that_disagree_are_refused():
 
 def test_a_missing_model_says_what_to_install(monkeypatch):
     monkeypatch.setattr("importlib.util.find_spec", lambda _: None)
-    with pytest.raises(BirdbellError, match=r"rapidocr.*pip install \"\.\[ml\]\""):
+    with pytest.raises(BirdbellError, match=r"rapidocr.*pip install \"birdbell\[ml\]\""):
         Recogniser()
