@@ -30,11 +30,20 @@ def account_options(command: Command) -> Command:
     """Pass the command a `session`, the `stack_name` and the `profile`. AWS's errors become one line."""
 
     @click.option(
-        "--stack", "stack_name", default="birdbell", envvar="BIRDBELL_STACK", help="The stack's name."
+        "--stack",
+        "stack_name",
+        metavar="NAME",
+        default="birdbell",
+        envvar="BIRDBELL_STACK",
+        show_default=True,
+        show_envvar=True,
+        help="The stack's name.",
     )
     # The AWS CLI reads AWS_REGION; boto3 alone would not.
-    @click.option("--region", envvar="AWS_REGION", help="Its AWS region.  [default: the profile's]")
-    @click.option("--profile", help="An AWS profile to sign in with.")
+    @click.option(
+        "--region", metavar="NAME", envvar="AWS_REGION", help="Its AWS region.  [default: the profile's]"
+    )
+    @click.option("--profile", metavar="NAME", help="An AWS profile to sign in with.")
     @functools.wraps(command)
     def signed_in(region: str | None, profile: str | None, **arguments: Any) -> None:
         from birdbell.stack.account import open_session, plain_errors

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import click
 
 from birdbell.cli.aws_options import stack_options
-from birdbell.cli.options import Command, detector_changes
+from birdbell.cli.options import Command, detector_changes, out_option, yes_option
 from birdbell.cli.terminal import say
 from birdbell.config import load_config
 from birdbell.errors import BirdbellError
@@ -24,13 +24,10 @@ GB = 10**9
 
 def _project_options(command: Command) -> Command:
     for option in (
-        click.option(
-            "--save",
-            type=click.Path(file_okay=False, path_type=Path),
-            help="Write the Tasker project to this folder instead of sending it by Telegram.",
-        ),
+        out_option("Write the Tasker project here instead of sending it by Telegram.", "--save"),
         click.option(
             "--folder",
+            metavar="FOLDER",
             default="",
             callback=lambda _context, _option, folder: checked_phone_folder(folder),
             help="The phone's folder of photos.  [default: Tasker asks]",
@@ -65,33 +62,33 @@ def list_cameras(stack: "Stack") -> None:
 @click.argument("name")
 @_project_options
 @stack_options
-def add(stack: "Stack", name: str, folder: str, save: Path | None) -> None:
+def add(stack: "Stack", name: str, folder: str, out: Path | None) -> None:
     """Add a camera, and send its Tasker project to the phone."""
     from birdbell.live.cameras import add_camera
 
-    name, chat = checked_camera_name(name), None if save else project_chat(stack)
-    hand_over(stack, *add_camera(stack.store, name), folder, chat or save)
+    name, chat = checked_camera_name(name), None if out else project_chat(stack)
+    hand_over(stack, *add_camera(stack.store, name), folder, chat or out)
 
 
 @camera.command()
 @click.argument("name")
 @_project_options
-@click.option("--yes", is_flag=True, help="Do not ask.")
+@yes_option
 @stack_options
-def token(stack: "Stack", name: str, folder: str, save: Path | None, yes: bool) -> None:
+def token(stack: "Stack", name: str, folder: str, out: Path | None, yes: bool) -> None:
     """Give a camera a new token and a new Tasker project. The old token stops working at once."""
     from birdbell.live.cameras import camera_named, renew_token
 
     found = camera_named(stack.store.read(), name)
     if not yes:
         click.confirm(f"{found.name} cannot upload until it has the new token. Go on?", abort=True, err=True)
-    chat = None if save else project_chat(stack)
-    hand_over(stack, *renew_token(stack.store, name), folder, chat or save)
+    chat = None if out else project_chat(stack)
+    hand_over(stack, *renew_token(stack.store, name), folder, chat or out)
 
 
 @camera.command()
 @click.argument("name")
-@click.option("--yes", is_flag=True, help="Do not ask.")
+@yes_option
 @stack_options
 def remove(stack: "Stack", name: str, yes: bool) -> None:
     """Stop a camera's uploads. Its kept photos and visits can still be exported."""

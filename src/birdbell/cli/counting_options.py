@@ -23,11 +23,21 @@ def counting_options(**shortcuts: str) -> Callable[[Command], Command]:
             type=click.Path(exists=True, dir_okay=False, path_type=Path),
             help="Cameras' names, sites, periods and clock corrections.  [default: deployments.csv]",
         ),
-        click.option("--event-window", "event_window_s", type=float, help="Seconds that an event lasts."),
         click.option(
-            "--hummingbird-threshold", type=float, help="The probability from which a bird is a hummingbird."
+            "--event-window", "event_window_s", type=float, metavar="SECONDS", help="How long an event lasts."
         ),
-        click.option("--threshold", type=float, help="The detection confidence from which a box is a bird."),
+        click.option(
+            "--hummingbird-threshold",
+            type=float,
+            metavar="SCORE",
+            help="The probability from which a bird is a hummingbird.",
+        ),
+        click.option(
+            "--threshold",
+            type=float,
+            metavar="SCORE",
+            help="The detection confidence from which a box is a bird.",
+        ),
     )
 
     def decorate(command: Command) -> Command:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 import click
 
 from birdbell.cli.aws_options import Day, camera_option, stack_options
+from birdbell.cli.options import Folder, out_option, yes_option
 from birdbell.cli.terminal import progress, say
 from birdbell.wording import count
 
@@ -15,12 +16,20 @@ if TYPE_CHECKING:
 
 
 @click.command()
-@click.argument("out", type=click.Path(file_okay=False, path_type=Path))
+@click.argument("folder", metavar="[OUT]", type=Folder(), required=False)
+@out_option("Write the photos and the tables here: the same as giving OUT.")
 @click.option("--from", "first", type=Day(), help="The first day.  [default: the earliest]")
 @click.option("--to", "last", type=Day(), help="The last day, which is included.  [default: today]")
 @camera_option
 @stack_options
-def export(stack: "Stack", out: Path, first: date | None, last: date | None, camera: str | None) -> None:
+def export(
+    stack: "Stack",
+    folder: Path | None,
+    out: Path | None,
+    first: date | None,
+    last: date | None,
+    camera: str | None,
+) -> None:
     """Download a stack's kept photos, and a CSV of its visits, to the folder OUT.
 
     Days are in the bot's time zone. Run again, it downloads only what is new. It overwrites nothing.
@@ -29,6 +38,8 @@ def export(stack: "Stack", out: Path, first: date | None, last: date | None, cam
     from birdbell.stack.export import Export
     from birdbell.stack.kept import Days, cameras_with_photos
 
+    if (folder and out) or not (out := folder or out):
+        raise click.UsageError("Name one folder to write to, as in: birdbell export my-photos")
     if first and last and first > last:
         raise click.UsageError(f"--from {first} is after --to {last}")
     reads = stack.store.read()
@@ -51,7 +62,7 @@ def export(stack: "Stack", out: Path, first: date | None, last: date | None, cam
 @click.command()
 @click.option("--before", type=Day(), required=True, help="Photos from this day on stay.")
 @camera_option
-@click.option("--yes", is_flag=True, help="Do not ask.")
+@yes_option
 @stack_options
 def prune(stack: "Stack", before: date, camera: str | None, yes: bool) -> None:
     """Delete a stack's kept photos from before a day, for good. The visits stay on record."""

@@ -13,7 +13,10 @@ from birdbell.wording import printable
 @click.option("--download", is_flag=True, help="Download and convert them now, not on first use.")
 @click.option("--reinstall", is_flag=True, help="Delete them from the folder, and download them again.")
 @click.option(
-    "--folder", type=click.Path(file_okay=False), help="Where models are kept.  [default: your cache]"
+    "--folder",
+    type=click.Path(file_okay=False),
+    metavar="FOLDER",
+    help="Where models are kept.  [default: your cache]",
 )
 @config_options(folder="survey.finding.models_folder")
 def models(names: tuple[str, ...], download: bool, reinstall: bool, config: Config) -> None:

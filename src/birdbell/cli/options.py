@@ -13,15 +13,33 @@ from birdbell.vision.settings import Method, Sensitivity
 
 Command = Callable[..., None]
 
-folder_argument = click.argument("folder", type=click.Path(exists=True, file_okay=False, path_type=Path))
+
+class Folder(click.Path):
+    def __init__(self, exists: bool = False) -> None:
+        super().__init__(exists=exists, file_okay=False, path_type=Path)
+        self.name = "folder"  # in help and in errors
+
+
+folder_argument = click.argument("folder", type=Folder(exists=True))
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object a photo.")
-set_option = click.option(
-    "--set",
-    "assignments",
-    multiple=True,
-    metavar="NAME=VALUE",
-    help="Change one setting, such as visits.gap_s=60.",
-)
+yes_option = click.option("--yes", "-y", is_flag=True, help="Do not ask.")
+
+# For --help, by the section of the command's own settings.
+_EXAMPLES = {
+    "detector": "visits.gap_s=60",
+    "sift": "sift.device=cpu",
+    "survey": "survey.counting.event_window_s=60",
+    "train": "train.batch_size=8",
+}
+
+
+def out_option(purpose: str, *other_names: str) -> Callable[[Command], Command]:
+    return click.option("--out", *other_names, "out", type=Folder(), help=purpose)
+
+
+def named_after(folder: Path, what: str) -> Path:
+    """The default --out: ./FOLDER-what."""
+    return Path(f"{folder.resolve().name or 'photos'}-{what}")
 
 
 def parse_assignments(assignments: Iterable[str]) -> dict[str, object]:
@@ -42,6 +60,7 @@ def change_options(**shortcuts: str) -> Callable[[Command], Command]:
 
     Each shortcut maps one of the command's own flags to the setting that it stands for.
     """
+    example = _EXAMPLES.get(next(iter(shortcuts.values()), "").partition(".")[0], _EXAMPLES["detector"])
 
     def decorate(command: Command) -> Command:
         @click.option(
@@ -50,7 +69,13 @@ def change_options(**shortcuts: str) -> Callable[[Command], Command]:
             type=click.Path(exists=True, dir_okay=False, path_type=Path),
             help="A TOML file of settings.",
         )
-        @set_option
+        @click.option(
+            "--set",
+            "assignments",
+            multiple=True,
+            metavar="NAME=VALUE",
+            help=f"Change one setting, such as {example}; repeat for more.",
+        )
         @functools.wraps(command)
         def changed(assignments: tuple[str, ...], **arguments: Any) -> None:
             flags = {setting: arguments.pop(flag) for flag, setting in shortcuts.items()}
@@ -85,7 +110,9 @@ def detector_changes(command: Command) -> Command:
     for option in (
         change_options(method="detector.method", sensitivity="detector.sensitivity"),
         click.option(
-            "--method", type=click.Choice(get_args(Method), case_sensitive=False), help="The detector."
+            "--method",
+            type=click.Choice(get_args(Method), case_sensitive=False),
+            help="The detector.  [default: adaptive]",
         ),
         click.option(
             "--sensitivity",

@@ -1,22 +1,23 @@
 """`birdbell report`."""
 
-import io
-import sys
 from pathlib import Path
 
 import click
 
 from birdbell.cli.counting_options import counting_options
+from birdbell.cli.options import Folder
 from birdbell.cli.terminal import aligned, print_json, progress, say
 from birdbell.config import Config
 from birdbell.extras import needs_extra
 
-_FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
-
 
 @click.command()
-@click.argument("out", type=_FOLDER)
-@click.option("--photos", type=_FOLDER, help="Where the photos are now, if they have moved since the survey.")
+@click.argument("out", type=Folder(exists=True))
+@click.option(
+    "--photos",
+    type=Folder(exists=True),
+    help="Where the photos are now, if they have moved since the survey.",
+)
 @click.option("--json", "as_json", is_flag=True, help="Print the numbers as JSON, and write nothing.")
 @counting_options()
 def report(out: Path, photos: Path | None, as_json: bool, deployments: Path | None, config: Config) -> None:
@@ -31,8 +32,6 @@ def report(out: Path, photos: Path | None, as_json: bool, deployments: Path | No
     if as_json:
         print_json(built.summary)
         return
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8")  # redirected on Windows, it has a code page without the bars
     for table in text.tables(built.summary):
         body = [aligned([table.columns, *table.rows])] if table.rows else []
         click.echo("\n".join(filter(None, [click.style(table.title, bold=True), *body, table.note])) + "\n")

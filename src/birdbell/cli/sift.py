@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, get_args
 
 import click
 
-from birdbell.cli.options import config_options, folder_argument, json_option
-from birdbell.cli.terminal import print_json, progress, say, say_skipped
+from birdbell.cli.options import Folder, config_options, folder_argument, json_option, named_after, out_option
+from birdbell.cli.terminal import print_json, progress, say, say_failed, say_skipped
 from birdbell.config import Config
 from birdbell.sift.settings import Method
 from birdbell.wording import count
@@ -16,22 +16,21 @@ if TYPE_CHECKING:
     from birdbell.sift.gathering import Gathered
     from birdbell.sift.run import Sift
 
-_FAILURES_NAMED = 5
-
 
 @click.command()
 @folder_argument
+@out_option("Write the page and the lists here.  [default: ./FOLDER-sift; with --json alone, nowhere]")
 @click.option(
-    "--out",
-    type=click.Path(file_okay=False, path_type=Path),
-    help="Where the page and the lists go.  [default: ./FOLDER-sift; with --json alone, nowhere]",
+    "--threshold",
+    type=float,
+    metavar="SCORE",
+    help="Keep photos that score above this.  [default: chosen for you]",
 )
-@click.option("--threshold", type=float, help="Keep photos that score above this.  [default: chosen for you]")
 @click.option("--copy", is_flag=True, help="Copy the keepers and their RAW files to OUT/keepers.")
 @click.option("--link", is_flag=True, help="The same with hard links, which take no space.")
 @click.option(
     "--raw-dir",
-    type=click.Path(exists=True, file_okay=False, path_type=Path),
+    type=Folder(exists=True),
     help="Look here too for the keepers' RAW files.",
 )
 @click.option(
@@ -41,9 +40,11 @@ _FAILURES_NAMED = 5
     help="Give each copy or link an XMP sidecar with 1 to 5 stars.",
 )
 @click.option(
-    "--method", type=click.Choice(get_args(Method), case_sensitive=False), help="[default: neighbours]"
+    "--method",
+    type=click.Choice(get_args(Method), case_sensitive=False),
+    help="How photos are scored.  [default: neighbours]",
 )
-@click.option("--seed", type=int, help="The same seed gives the same picks.  [default: 0]")
+@click.option("--seed", type=int, metavar="N", help="The same seed gives the same picks.  [default: 0]")
 @json_option
 @config_options(threshold="sift.threshold", method="sift.method", seed="sift.seed")
 def sift(
@@ -69,7 +70,7 @@ def sift(
     from birdbell.sift.run import Sift
 
     if out is None and (copy or link or not as_json):
-        out = Path(f"{folder.resolve().name or 'photos'}-sift")
+        out = named_after(folder, "sift")
     keepers = out / "keepers" if out and (copy or link) else None
     if keepers:
         check_target(keepers)
@@ -104,11 +105,7 @@ def _summarise(run: "Sift") -> None:
         f"of {count(len(run.results), 'photo')}: "
         f"{statuses['blank']:,} blank, {statuses['failed']:,} failed (threshold {run.threshold:g})"
     )
-    failures = [result for result in run.results if result.status == "failed"]
-    for failure in failures[:_FAILURES_NAMED]:
-        say(f"Failed: {failure.file}: {failure.reason}")
-    if len(failures) > _FAILURES_NAMED:
-        say(f"Failed: {len(failures) - _FAILURES_NAMED:,} more")
+    say_failed([(result.file, result.reason) for result in run.results if result.status == "failed"])
     say_skipped(run.skipped)
 
 

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 import click
 
 from birdbell.cli.counting_options import counting_options
-from birdbell.cli.options import folder_argument
-from birdbell.cli.terminal import aligned, progress, say, say_skipped
+from birdbell.cli.options import folder_argument, named_after, out_option
+from birdbell.cli.terminal import aligned, progress, say, say_failed, say_skipped
 from birdbell.config import Config
 from birdbell.extras import needs_extra
 from birdbell.wording import count, duration
@@ -21,14 +21,14 @@ _FINDING = ("detector", "classifier", "slice_size", "both_passes")
 
 @click.command()
 @folder_argument
-@click.option(
-    "--out", required=True, type=click.Path(file_okay=False, path_type=Path), help="Write the tables here."
-)
+@out_option("Write the tables here.  [default: ./FOLDER-survey]")
 @click.option("--resume", is_flag=True, help="Carry on with the survey in OUT, or add new photos to it.")
 @click.option("--estimate", is_flag=True, help="Only list the cameras and the expected time.")
 @click.option("--save-crops", is_flag=True, help="Also save each bird's crop, to sort for `birdbell train`.")
-@click.option("--detector", help="A name from `birdbell models`, or an Ultralytics model.")
-@click.option("--classifier", help="A name from `birdbell models`, or a folder from `birdbell train`.")
+@click.option("--detector", metavar="MODEL", help="A name from `birdbell models`, or an Ultralytics model.")
+@click.option(
+    "--classifier", metavar="MODEL", help="A name from `birdbell models`, or a folder from `birdbell train`."
+)
 @click.option("--slice-size", metavar="PX|off", help="A tile's side; off leaves the direct pass alone.")
 @click.option(
     "--both-passes",
@@ -36,11 +36,13 @@ _FINDING = ("detector", "classifier", "slice_size", "both_passes")
     default=None,
     help="Search the tiles even after the direct pass finds a bird.",
 )
-@click.option("--margin-px", type=int, help="The status strip's height.  [default: found in each photo]")
+@click.option(
+    "--margin-px", type=int, metavar="PX", help="The status strip's height.  [default: found in each photo]"
+)
 @counting_options(margin_px="survey.margin_px", **{flag: f"survey.finding.{flag}" for flag in _FINDING})
 def survey(
     folder: Path,
-    out: Path,
+    out: Path | None,
     resume: bool,
     estimate: bool,
     save_crops: bool,
@@ -55,6 +57,7 @@ def survey(
     from birdbell.survey.notices import notices
     from birdbell.survey.run import Survey
 
+    out = out or named_after(folder, "survey")
     run = Survey(folder, out, config.survey, resume=resume, deployments=deployments)
     with needs_extra():
         _say_plan(run)
@@ -62,8 +65,8 @@ def survey(
             return
         try:
             photos = run.run(progress)
-        except KeyboardInterrupt:
-            say("Stopped. The same command with --resume carries on from here.")
+        except KeyboardInterrupt as stop:
+            stop.add_note("The same command with --resume carries on from here.")
             raise
     if save_crops:
         pictures.save_crops(run.root, out, photos, progress)
@@ -73,6 +76,7 @@ def survey(
     )
     birds = f"{statuses['bird']:,} with a bird ({hummingbirds:,} with a hummingbird)"
     say(f"{count(len(photos), 'photo')}: {birds}, {statuses['blank']:,} blank, {statuses['failed']:,} failed")
+    say_failed([(photo.file, photo.error) for photo in photos if photo.error is not None])
     if run.replaced:
         replaced = f"{count(len(run.replaced), 'file')}, such as {run.replaced[0]}"
         say(f"Another photo now has the name, and the row, of {replaced}. Give each card its own folder.")

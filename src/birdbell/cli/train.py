@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from birdbell.cli.options import config_options, folder_argument
+from birdbell.cli.options import config_options, folder_argument, named_after, out_option
 from birdbell.cli.terminal import aligned, progress, say
 from birdbell.config import Config
 from birdbell.wording import count
@@ -17,12 +17,8 @@ if TYPE_CHECKING:
 
 @click.command()
 @folder_argument
-@click.option(
-    "--out",
-    type=click.Path(file_okay=False, path_type=Path),
-    help="A new folder for the classifier.  [default: ./FOLDER-classifier]",
-)
-@click.option("--epochs", type=int, help="Stop after this many at the latest.  [default: 20]")
+@out_option("Write the classifier here, in a new folder.  [default: ./FOLDER-classifier]")
+@click.option("--epochs", type=int, metavar="N", help="Stop after this many at the latest.  [default: 20]")
 @click.option(
     "--hummingbird",
     multiple=True,
@@ -30,17 +26,19 @@ if TYPE_CHECKING:
     callback=lambda _context, _option, names: names or None,
     help='A class that counts as a hummingbird; repeat for more.  [default: those named "hummingbird"]',
 )
-@click.option("--seed", type=int, help="The same seed gives the same split and model.  [default: 0]")
+@click.option(
+    "--seed", type=int, metavar="N", help="The same seed gives the same split and model.  [default: 0]"
+)
 @config_options(epochs="train.epochs", hummingbird="train.hummingbird_classes", seed="train.seed")
 def train(folder: Path, out: Path | None, config: Config) -> None:
     """Teach the classifier your own birds, from a folder of crops for each class.
 
-    `birdbell survey --save-crops` makes crops to sort. Ctrl+C stops early and keeps the best epoch so far.
+    `birdbell survey --save-crops` makes crops to sort. Ctrl-C stops early and keeps the best epoch so far.
     """
     from birdbell.models.store import ModelStore
     from birdbell.train.run import Training
 
-    out = out or Path(f"{folder.resolve().name or 'crops'}-classifier")
+    out = out or named_after(folder, "classifier")
     run = Training(folder, out, config.train, ModelStore(config.survey.finding.models_folder, say), progress)
     _say_plan(run)
     try:

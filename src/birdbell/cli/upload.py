@@ -25,10 +25,11 @@ if TYPE_CHECKING:
 @folder_argument
 @click.option(
     "--url",
+    metavar="URL",
     envvar="BIRDBELL_URL",
     show_envvar=True,
     required=True,
-    help="The upload URL from birdbell setup.",
+    help="The upload URL from `birdbell setup`.",
 )
 @click.option(
     "--downsize",

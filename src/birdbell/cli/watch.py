@@ -10,9 +10,9 @@ from typing import TYPE_CHECKING
 
 import click
 
-from birdbell.cli.options import detector_options, folder_argument
+from birdbell.cli.options import detector_options, folder_argument, out_option
 from birdbell.cli.pairing import ask_for_bot, bot_username, say_invitation, token_in
-from birdbell.cli.terminal import say, say_skipped
+from birdbell.cli.terminal import outcomes, say, say_skipped
 from birdbell.config import Config
 from birdbell.errors import BirdbellError
 from birdbell.outputs import replacing
@@ -26,12 +26,12 @@ if TYPE_CHECKING:
 
 @click.command()
 @folder_argument
-@click.option("--name", help="The camera's name in alerts.  [default: the folder's]")
+@click.option(
+    "--camera", "--name", "name", metavar="NAME", help="The camera's name in alerts.  [default: the folder's]"
+)
 @click.option("--pair", is_flag=True, help="Set up a Telegram bot, or pair one more chat with it.")
 @click.option("--existing", is_flag=True, help="Also judge the photos that are already in the folder.")
-@click.option(
-    "--out", type=click.Path(file_okay=False, path_type=Path), help="Save alerts here when no bot is set."
-)
+@out_option("Write the alerts' pictures here when no bot is set.")
 @click.option("--verbose", "-v", is_flag=True, help="Print every photo's verdict.")
 @detector_options
 def watch(
@@ -73,11 +73,7 @@ def watch(
         signal.signal(number, lambda *_: stop.set())
     say(f"Watching {watcher.feed.folder}. Ctrl-C stops.")
     watcher.run(stop, on_photo)
-    say(
-        ", ".join(
-            [count(statuses.total(), "photo"), *(f"{n:,} {status}" for status, n in statuses.most_common())]
-        )
-    )
+    say(outcomes(statuses))
     say_skipped(watcher.feed.skipped)
 
 
