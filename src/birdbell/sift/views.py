@@ -4,10 +4,9 @@ A view is what the camera saw from one position. Moving the tripod, or another s
 """
 
 import msgspec
-import numpy as np
 
-from birdbell.vision.align import UNMOVED, Motion, find_motion
-from birdbell.vision.planes import Plane, size_of
+from birdbell.vision.align import UNMOVED, Motion, find_motion, furthest_shift
+from birdbell.vision.planes import Plane
 
 FEWEST_PHOTOS = 20  # anything briefer may be an animal filling the frame
 _LARGEST_SHIFT = 0.02  # of the longer side; further, and too much of the border would be made up
@@ -47,17 +46,10 @@ class Views:
         for view in self._candidates:
             if view.first is not None and view.shape == lightness.shape:
                 motion = find_motion(view.first, lightness)
-                if motion is not None and _shift(motion, lightness) <= _LARGEST_SHIFT:
+                if motion is not None and furthest_shift(motion, lightness) <= _LARGEST_SHIFT:
                     return view, motion
         self._all.append(_View(lightness, lightness.shape, []))
         return self._all[-1], UNMOVED
-
-
-def _shift(motion: Motion, plane: Plane) -> float:
-    """How far the corner that moves most moves."""
-    width, height = size_of(plane)
-    corners = np.array([[0, width, 0, width], [0, 0, height, height], [1, 1, 1, 1]])
-    return float(np.abs((motion - UNMOVED) @ corners).max()) / max(width, height)
 
 
 def _without_brief_ones(views: list[_View]) -> list[list[int]]:

@@ -32,6 +32,13 @@ def find_motion(reference: Plane, frame: Plane) -> Motion | None:
     return motion if agreeing >= _LEAST_AGREEING else None
 
 
+def furthest_shift(motion: Motion, plane: Plane) -> float:
+    """How far the corner that moves most moves, as a share of the longer side."""
+    width, height = size_of(plane)
+    corners = np.array([[0, width, 0, width], [0, 0, height, height], [1, 1, 1, 1]])
+    return float(np.abs((motion - UNMOVED) @ corners).max()) / max(width, height)
+
+
 def moved_back(frame: Picture, motion: Motion) -> Picture:
     """The frame as the reference's camera would have seen it."""
     flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
