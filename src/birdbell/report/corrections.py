@@ -9,8 +9,8 @@ from msgspec.structs import replace
 
 from birdbell.photos.boxes import Box
 from birdbell.survey.records import Bird, Photo
-from birdbell.survey.tables.reading import box_in
-from birdbell.survey.tables.sheet import read_rows
+from birdbell.survey.tables.reading import boxes_in
+from birdbell.survey.tables.sheet import read_blocks
 
 FILE_NAME = "corrections.csv"
 SAME_BIRD_IOU = 0.5
@@ -37,10 +37,11 @@ Reviewed = tuple[Bird, Correction | None]
 def read_corrections(path: Path) -> Corrections:
     """By file. Of two rows about one bird, the later stands."""
     latest = {}
-    for row in read_rows(path, ["file", "truth"]):
-        if truth := row.get("truth", _truth):
-            correction = Correction(row.need("file", str).replace("\\", "/"), box_in(row), truth)
-            latest[correction[:2]] = correction
+    for block in read_blocks(path, ["file", "truth"]):
+        for row, box, truth in zip(block.rows(), boxes_in(block), block.get("truth", _truth), strict=True):
+            if truth:
+                correction = Correction(row.need("file", str).replace("\\", "/"), box, truth)
+                latest[correction[:2]] = correction
     by_file = defaultdict[str, list[Correction]](list)
     for correction in latest.values():
         by_file[correction.file].append(correction)

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from birdbell.spans import span
+from birdbell.survey.copies import with_originals_chosen
 from birdbell.survey.records import Photo
 from birdbell.survey.tables import dates
 from birdbell.survey.tables.sheet import Row, read_rows
@@ -27,8 +28,15 @@ class Deployment(NamedTuple):
     end: datetime | None  # not included
     offset: timedelta
 
-    def covers(self, moment: datetime) -> bool:
-        return (self.start or datetime.min) <= moment < (self.end or datetime.max)
+
+class _Period(NamedTuple):
+    """What a row gives the photos that were taken between two times on the camera's own clock."""
+
+    start: datetime
+    end: datetime
+    name: str
+    site: str
+    offset_s: int
 
 
 def find_deployments(out: Path, used_before: str | None, cards: Path | None) -> Path | None:
@@ -59,7 +67,9 @@ def deployed(photos: Sequence[Photo], deployments: Sequence[Deployment]) -> list
     for deployment in deployments:
         by_folder[spelled_plainly(deployment.folder)].append(deployment)
     rows = {folder: by_folder[spelled_plainly(folder)] for folder in {photo.folder for photo in photos}}
-    return [_placed(photo, rows[photo.folder]) for photo in photos]
+    periods = {folder: _periods(each) for folder, each in rows.items()}
+    placed = [_placed(photo, periods[photo.folder]) for photo in photos]
+    return with_originals_chosen(placed, {folder for folder, each in rows.items() if each})
 
 
 def without_photos(deployments: Iterable[Deployment], folders: Iterable[str]) -> list[str]:
@@ -85,27 +95,40 @@ def _deployment(row: Row, order: dates.DateOrder) -> Deployment:
     return Deployment(row.need("camera", str), row.text("name"), row.text("site"), start, end, offset)
 
 
-def _placed(photo: Photo, rows: Sequence[Deployment]) -> Photo:
-    flags = tuple(flag for flag in photo.flags if flag != OUTSIDE)
+def _periods(rows: Sequence[Deployment]) -> list[_Period]:
+    """In the order to try them. The last is for photos that fit no row: only what all rows agree on."""
     if not rows:
-        return replace(photo, camera=photo.folder, site="", clock_offset_s=0, flags=flags)
-    if fitting := _fitting(photo.clock_time, rows) if photo.clock_time else None:
-        row, offset = fitting
-        site = row.site
-    else:  # only what all the camera's rows agree on is known
-        row, flags = rows[0], (*flags, OUTSIDE) if photo.clock_time else flags
-        site = row.site if all(each.site == row.site for each in rows) else ""
-        offset = row.offset if all(each.offset == row.offset for each in rows) else timedelta()
-    offset_s = int(offset.total_seconds())
-    return replace(photo, camera=row.name or photo.folder, site=site, clock_offset_s=offset_s, flags=flags)
+        return [_Period(datetime.min, datetime.max, "", "", 0)]
+    periods = [
+        _Period(
+            row.start - row.offset if row.start else datetime.min,
+            row.end - row.offset if row.end else datetime.max,
+            *(row.name, row.site, int(row.offset.total_seconds())),
+        )
+        for row in rows
+    ]
+    # An offset longer than the whole period mends a clock that was reset; these photos are from before that.
+    before_resets = [
+        _Period(row.start, row.end, row.name, row.site, 0)
+        for row in rows
+        if row.start and row.end and abs(row.offset) > row.end - row.start
+    ]
+    first = periods[0]
+    site = first.site if all(each.site == first.site for each in periods) else ""
+    offset_s = first.offset_s if all(each.offset_s == first.offset_s for each in periods) else 0
+    return [*periods, *before_resets, _Period(datetime.max, datetime.max, first.name, site, offset_s)]
 
 
-def _fitting(clock_time: datetime, rows: Sequence[Deployment]) -> tuple[Deployment, timedelta] | None:
-    for row in rows:
-        if row.covers(clock_time + row.offset):
-            return row, row.offset
-    for row in rows:
-        # An offset longer than the whole period mends a clock that was reset; this photo is from before that.
-        if row.start and row.end and abs(row.offset) > row.end - row.start and row.covers(clock_time):
-            return row, timedelta()
-    return None
+def _placed(photo: Photo, periods: Sequence[_Period]) -> Photo:
+    flags = photo.flags and tuple(flag for flag in photo.flags if flag != OUTSIDE)
+    period = periods[-1]
+    if moment := photo.clock_time:
+        for period in periods:
+            if period.start <= moment < period.end:
+                break
+        else:
+            flags = (*flags, OUTSIDE)
+    camera, site, offset_s = period.name or photo.folder, period.site, period.offset_s
+    if (camera, site, offset_s, flags) == (photo.camera, photo.site, photo.clock_offset_s, photo.flags):
+        return photo
+    return replace(photo, camera=camera, site=site, clock_offset_s=offset_s, flags=flags)

@@ -11,9 +11,11 @@ from birdbell.survey.records import Event, Photo
 
 
 def events_in(photos: Sequence[Photo], window_s: float) -> list[Event]:
-    """By camera, then by time. A photo without a time is an event of its own."""
+    """By camera, then by time. A photo without a time is an event of its own, and a copy is in none."""
+    with_birds = [photo for photo in photos if photo.birds and not photo.copy_of]
+    with_birds.sort(key=lambda photo: (photo.camera, photo.taken_at or datetime.max, photo.file))
     events: list[Event] = []
-    for photo in _bird_photos_in_order(photos):
+    for photo in with_birds:
         if events and _is_same_event(events[-1].first, photo, window_s):
             events[-1].photos.append(photo)
         else:
@@ -22,21 +24,27 @@ def events_in(photos: Sequence[Photo], window_s: float) -> list[Event]:
 
 
 def with_duplicate_flags(photos: Sequence[Photo], window_s: float) -> list[Photo]:
-    duplicates = {photo.file for event in events_in(photos, window_s) for photo in event.photos[1:]}
+    """A copy of a bird photo has both flags, so that either one leaves it out."""
+    events = events_in(photos, window_s)
     alike = defaultdict[object, list[str]](list)
-    for photo in _bird_photos_in_order(photos):
-        if taken_at := photo.taken_at:
-            alike[photo.camera, taken_at.replace(second=0, microsecond=0), photo.counts].append(photo.file)
+    for photo in (photo for event in events for photo in event.photos):
+        if moment := photo.taken_at:
+            alike[photo.camera, moment.date(), moment.hour, moment.minute, photo.counts].append(photo.file)
     suspects = {file for files in alike.values() for file in files[math.ceil(len(files) / 3) :]}
+    firsts = {event.first.file for event in events}
+
+    def flagged(photo: Photo) -> Photo:
+        has_birds = bool(photo.birds)
+        return replace(
+            photo,
+            is_duplicate=has_birds and photo.file not in firsts,
+            is_suspected_duplicate=has_birds and (photo.file in suspects or bool(photo.copy_of)),
+        )
+
     return [
-        replace(photo, is_duplicate=photo.file in duplicates, is_suspected_duplicate=photo.file in suspects)
+        flagged(photo) if photo.birds or photo.is_duplicate or photo.is_suspected_duplicate else photo
         for photo in photos
     ]
-
-
-def _bird_photos_in_order(photos: Sequence[Photo]) -> list[Photo]:
-    with_birds = (photo for photo in photos if photo.birds)
-    return sorted(with_birds, key=lambda photo: (photo.camera, photo.taken_at or datetime.max, photo.file))
 
 
 def _is_same_event(first: Photo, photo: Photo, window_s: float) -> bool:

@@ -21,10 +21,13 @@ def write_megadetector(path: Path, photos: Sequence[Photo], detector: str, thres
         },
         "detection_categories": {ANIMAL: "animal", "2": "person", "3": "vehicle"},
         "classification_categories": {HUMMINGBIRD: "hummingbird", OTHER_BIRD: "other bird"},
-        "images": [_image(photo) for photo in photos],
+        "images": [],
     }
-    with replacing(path) as scratch:
-        scratch.write_bytes(msgspec.json.encode(document))
+    with replacing(path) as scratch, scratch.open("wb") as file:
+        file.write(msgspec.json.encode(document).removesuffix(b"]}"))
+        for place, photo in enumerate(photos):
+            file.write(b"," * (place > 0) + msgspec.json.encode(_image(photo)))
+        file.write(b"]}")
 
 
 def _image(photo: Photo) -> dict[str, object]:

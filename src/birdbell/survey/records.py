@@ -16,6 +16,7 @@ class Bird(msgspec.Struct, frozen=True, gc=False):
     hummingbird: float | None
     is_hummingbird: bool
     kind: str = ""  # the live service's name for the visitor, such as Goldfinch or Squirrel
+    recurring_group: int | None = None  # shared by the boxes of what may be one ornament
 
 
 class Photo(msgspec.Struct, frozen=True, gc=False):
@@ -32,14 +33,17 @@ class Photo(msgspec.Struct, frozen=True, gc=False):
     site: str = ""
     strip_name: str = ""
     flags: tuple[str, ...] = ()
-    copy_of: str = ""
+    copy_of: str = ""  # the file with the same bytes, which is counted in its place
     is_duplicate: bool = False
     is_suspected_duplicate: bool = False
     visit: int | None = None  # a number for each of the live service's visits, which is then one event
+    photo_id: str = ""  # from its bytes, since cards reuse their file names
 
     @property
     def taken_at(self) -> datetime | None:
-        return self.clock_time and self.clock_time + timedelta(seconds=self.clock_offset_s)
+        if self.clock_offset_s and self.clock_time:
+            return self.clock_time + timedelta(0, self.clock_offset_s)
+        return self.clock_time
 
     @property
     def status(self) -> Status:
@@ -48,7 +52,7 @@ class Photo(msgspec.Struct, frozen=True, gc=False):
     @property
     def counts(self) -> tuple[int, int]:
         """Hummingbirds, then other birds."""
-        hummingbirds = sum(bird.is_hummingbird for bird in self.birds)
+        hummingbirds = sum([bird.is_hummingbird for bird in self.birds]) if self.birds else 0
         return hummingbirds, len(self.birds) - hummingbirds
 
 
@@ -66,3 +70,8 @@ class Event(msgspec.Struct, frozen=True):
         """The most hummingbirds, and the most other birds, in any one photo."""
         hummingbirds, others = zip(*(photo.counts for photo in self.photos), strict=True)
         return max(hummingbirds), max(others)
+
+
+def photo_id(digest: str) -> str:
+    """From the SHA-256 of a photo's bytes. The letter keeps spreadsheets from taking it for a number."""
+    return digest and f"p{digest[:14]}"

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from datetime import datetime, timedelta
+from functools import lru_cache
 from typing import Literal
 
 from dateutil import parser
@@ -13,11 +14,24 @@ DateOrder = Literal["day-first", "month-first"]
 _EXAMPLE = "is not a date such as 2026-06-14 or 2026-06-14T07:05:00"
 _NUMERIC = re.compile(r"([0-9]{1,2})[./-]\s?([0-9]{1,2})[./-]\s?(?:[0-9]{4}|[0-9]{2})(?![0-9])")
 _SERIAL = re.compile(r"[3-7][0-9]{4}(?:[.,][0-9]+)?")  # a spreadsheet's own count of days, 1982 to 2119
+_DAY_AND_CLOCK = re.compile(
+    r"([0-9]{1,4}[./-][0-9]{1,2}[./-][0-9]{1,4}) ([01]?[0-9]|2[0-3]):([0-5][0-9])(?::([0-5][0-9]))?(?: ([AP])M)?"
+)
 _SERIAL_ZERO = datetime(1899, 12, 30)
 
 
 def readings(text: str) -> dict[DateOrder, datetime]:
     """What the text says under each order of day and month that it can be read in."""
+    # A table has many times but few days, and a day takes fifty times as long to read.
+    if (parts := _DAY_AND_CLOCK.fullmatch(text)) and not (parts[5] and int(parts[2]) > 12):
+        hour = int(parts[2]) % 12 + 12 * (parts[5] == "P") if parts[5] else int(parts[2])
+        clock = timedelta(0, 3600 * hour + 60 * int(parts[3]) + int(parts[4] or 0))
+        return {order: day + clock for order, day in _readings(parts[1]).items()}
+    return _readings(text)
+
+
+@lru_cache(maxsize=4096)
+def _readings(text: str) -> dict[DateOrder, datetime]:
     if not (numeric := _NUMERIC.match(text)):
         return dict.fromkeys(("day-first", "month-first"), _parse(text, False))
     possible: dict[DateOrder, bool] = {

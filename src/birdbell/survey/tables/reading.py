@@ -1,7 +1,8 @@
 """Read a survey's tables back, also after a spreadsheet has saved them."""
 
-from collections import defaultdict
+from collections.abc import Iterator
 from datetime import datetime, timedelta
+from itertools import repeat
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -9,83 +10,122 @@ from msgspec.structs import replace
 from birdbell.photos.boxes import Box
 from birdbell.survey.records import Bird, Photo
 from birdbell.survey.tables import cells, dates
-from birdbell.survey.tables.sheet import Row, TableError, read_rows
+from birdbell.survey.tables.sheet import Block, Row, TableError, read_blocks
 from birdbell.survey.tables.writing import BIRDS, BOX, EPOCH, FAINT, PHOTOS
+
+BirdsByFile = dict[str, tuple[Bird, ...]]
+_CONFIDENCES = ("detection_confidence", "hummingbird_confidence")
 
 
 def read_photos(out: Path, date_order: dates.DateOrder | None = None) -> list[Photo]:
-    """In file order, without the duplicate flags, which are worked out anew."""
-    photos: dict[str, Photo] = {}
-    unsettled: list[Row] = []
-    rows = read_rows(out / PHOTOS, ["file", "camera", "taken_at", "status"])
+    """In file order, without the duplicate flags and recurring groups, which are worked out anew."""
     birds, faint = _birds_in(out / BIRDS), _birds_in(out / FAINT) if (out / FAINT).exists() else {}
-    for row in rows:
-        if (file := row.need("file", str)) in photos:
-            raise row.error("file", f"{file!r} is listed twice")
-        photos[file] = _photo(row, tuple(birds.pop(file, ())), tuple(faint.get(file, ())))
-        if row.text("taken_at") and not photos[file].clock_time:
-            unsettled.append(row)
+    photos: list[Photo] = []
+    listed: set[str] = set()
+    unsettled: dict[int, Row] = {}
+    for block in read_blocks(out / PHOTOS, ["file", "camera", "taken_at", "status"]):
+        some = _photos_in(block, _new_files(block, listed), birds, faint)
+        for place, photo in enumerate(some):
+            if not photo.clock_time and (row := block.row(place, "taken_at")).text("taken_at"):
+                unsettled[len(photos) + place] = row
+        photos += some
     if birds:
         raise TableError(f"{out / BIRDS} has birds in {next(iter(birds))!r}, which {PHOTOS} does not list")
-    order = dates.order_of(((row, "taken_at") for row in unsettled), date_order)
-    for row in unsettled:
-        if not dates.has_time(row.text("taken_at")):
-            raise row.error("taken_at", f"{row.text('taken_at')!r} has lost its time of day")
-        if row.text("time_source") == "exif" and not dates.has_seconds(row.text("taken_at")):
-            lost = "has lost its seconds, which events depend on, and camera_clock_s does not restore them"
-            raise row.error("taken_at", f"{row.text('taken_at')!r} {lost}")
-        photo, taken_at = photos[row.text("file")], dates.readings(row.text("taken_at"))[order]
-        photos[photo.file] = replace(photo, clock_time=taken_at - timedelta(seconds=photo.clock_offset_s))
-    return [photos[file] for file in sorted(photos)]
+    order = dates.order_of(((row, "taken_at") for row in unsettled.values()), date_order)
+    for place, row in unsettled.items():
+        photos[place] = _timed_as_written(photos[place], row, order)
+    photos.sort(key=lambda photo: photo.file)
+    return photos
 
 
-def box_in(row: Row) -> Box | None:
-    return Box(*(row.need(column, cells.fraction) for column in BOX)) if any(map(row.text, BOX)) else None
+def boxes_in(block: Block) -> Iterator[Box | None]:
+    for place, corners in enumerate(zip(*(block.get(name, cells.fraction) for name in BOX), strict=True)):
+        if None not in corners:
+            yield Box._make(corners)
+        elif corners.count(None) == len(BOX):
+            yield None
+        else:
+            raise block.row(place).error(BOX[corners.index(None)], "the cell is empty")
 
 
-def _birds_in(path: Path) -> dict[str, list[Bird]]:
-    birds = defaultdict[str, list[Bird]](list)
-    for row in read_rows(
-        path, ["file", *BOX, "detection_confidence", "hummingbird_confidence", "is_hummingbird"]
-    ):
-        confidences = (
-            row.get("detection_confidence", cells.fraction),
-            row.get("hummingbird_confidence", cells.fraction),
-        )
-        birds[row.need("file", str)].append(
-            Bird(box_in(row), *confidences, row.need("is_hummingbird", cells.truth), row.text("kind"))
-        )
+def _files_in(block: Block) -> list[str]:
+    if "" in (files := block.texts("file")):
+        raise block.row(files.index("")).error("file", "the cell is empty")
+    return files
+
+
+def _birds_in(path: Path) -> BirdsByFile:
+    birds: BirdsByFile = {}
+    for block in read_blocks(path, ["file", *BOX, *_CONFIDENCES, "is_hummingbird"]):
+        detection, hummingbird = (block.get(column, cells.fraction) for column in _CONFIDENCES)
+        verdicts, kinds = block.need("is_hummingbird", cells.truth), block.words("kind")
+        found = map(Bird, boxes_in(block), detection, hummingbird, verdicts, kinds)
+        for file, bird in zip(_files_in(block), found, strict=True):
+            birds[file] = (*birds.get(file, ()), bird)
     return birds
 
 
-def _photo(row: Row, birds: tuple[Bird, ...], faint: tuple[Bird, ...]) -> Photo:
-    status, camera = row.need("status", str.lower), row.need("camera", str)
-    if status not in ("bird", "blank", "failed"):
-        raise row.error("status", f"{status!r} is not bird, blank or failed")
-    if bool(birds) != (status == "bird"):
-        raise _disagreement(row, "status", f"{len(birds)} rows")
-    offset_s = row.get("clock_offset_s", cells.whole) or 0
-    photo = Photo(
-        row.text("file"),
-        row.text("folder") or camera,
-        camera,
-        _exact_clock_time(row, timedelta(seconds=offset_s)),
-        offset_s,
-        row.text("time_source"),
-        row.get("temperature_c", cells.number),
-        row.text("error") if status == "failed" else None,
-        birds,
-        faint,
-        row.text("site"),
-        row.text("strip_name"),
-        tuple(row.text("flags").split()),
-        row.text("copy_of"),
-        visit=row.get("visit", cells.whole),
+def _new_files(block: Block, listed: set[str]) -> list[str]:
+    for place, file in enumerate(files := _files_in(block)):
+        if file in listed:
+            raise block.row(place).error("file", f"{file!r} is listed twice")
+        listed.add(file)
+    return files
+
+
+def _photos_in(block: Block, files: list[str], birds: BirdsByFile, faint: BirdsByFile) -> list[Photo]:
+    """Takes their boxes out of `birds` and `faint`."""
+    statuses, cameras = block.need("status", _status), block.need("camera", str)
+    offsets_s = [each or 0 for each in block.get("clock_offset_s", cells.whole)]
+    errors = zip(statuses, block.words("error"), strict=True)
+    photos = list(
+        map(
+            Photo,  # in the order of its fields
+            files,
+            [folder or camera for folder, camera in zip(block.words("folder"), cameras, strict=True)],
+            cameras,
+            _exact_clock_times(block, offsets_s),
+            offsets_s,
+            block.words("time_source"),
+            block.get("temperature_c", cells.number),
+            [error if status == "failed" else None for status, error in errors],
+            map(birds.pop, files, repeat(())),
+            map(faint.pop, files, repeat(())),
+            block.words("site"),
+            block.words("strip_name"),
+            [flags or () for flags in block.get("flags", _flags)],
+            block.texts("copy_of"),
+            repeat(False),
+            repeat(False),
+            block.get("visit", cells.whole),
+            block.texts("photo_id"),
+        )
     )
-    for column, number in zip(("num_hummingbirds", "num_other"), photo.counts, strict=True):
-        if row.text(column) != str(number) and row.get(column, cells.whole) not in (None, number):
-            raise _disagreement(row, column, str(number))
-    return photo
+    _check_against_birds(block, photos, statuses)
+    return photos
+
+
+def _status(text: str) -> str:
+    if (status := text.lower()) not in ("bird", "blank", "failed"):
+        raise ValueError("is not bird, blank or failed")
+    return status
+
+
+def _flags(text: str) -> tuple[str, ...]:
+    return tuple(text.split())
+
+
+def _check_against_birds(block: Block, photos: list[Photo], statuses: list[str]) -> None:
+    columns = "num_hummingbirds", "num_other"
+    rows = zip(photos, statuses, *(block.get(column, cells.whole) for column in columns), strict=True)
+    for place, (photo, status, hummingbirds, others) in enumerate(rows):
+        if not (photo.birds or hummingbirds or others or status == "bird"):
+            continue
+        if bool(photo.birds) != (status == "bird"):
+            raise _disagreement(block.row(place), "status", f"{len(photo.birds)} rows")
+        for column, said, found in zip(columns, (hummingbirds, others), photo.counts, strict=True):
+            if said not in (None, found):
+                raise _disagreement(block.row(place), column, str(found))
 
 
 def _disagreement(row: Row, column: str, found: str) -> TableError:
@@ -93,18 +133,34 @@ def _disagreement(row: Row, column: str, found: str) -> TableError:
     return row.error(column, f"{mismatch}. Make changes on the report's page, not in one table")
 
 
-def _exact_clock_time(row: Row, offset: timedelta) -> datetime | None:
+def _exact_clock_times(block: Block, offsets_s: list[int]) -> Iterator[datetime | None]:
     """A spreadsheet may drop the seconds and reorder the date; the plain number beside it restores both.
 
     None where the two disagree, as when someone has changed the date on purpose.
     """
-    try:
-        clock_time = EPOCH + timedelta(seconds=cells.whole(row.text("camera_clock_s")))
-        taken_at = clock_time + offset
-    except (ValueError, OverflowError):
-        return None
-    if row.text("taken_at") == taken_at.isoformat():
-        return clock_time
-    written = set((row.get("taken_at", dates.readings) or {}).values())
-    shortened = {taken_at, taken_at.replace(second=0), taken_at.replace(hour=0, minute=0, second=0)}
-    return clock_time if written & shortened else None
+    rows = zip(block.texts("taken_at"), block.texts("camera_clock_s"), offsets_s, strict=True)
+    for text, clock_s, offset_s in rows:
+        try:
+            clock_time = EPOCH + timedelta(0, cells.whole(clock_s))
+            taken_at = clock_time + timedelta(0, offset_s) if offset_s else clock_time
+            yield clock_time if _is_written_as(taken_at, text) else None
+        except (ValueError, OverflowError):  # a date that cannot be read is named later
+            yield None
+
+
+def _is_written_as(moment: datetime, text: str) -> bool:
+    if text[10:11] == "T" and datetime.fromisoformat(text) == moment:
+        return True
+    to_the_minute = moment.replace(second=0)
+    shortened = moment, to_the_minute, to_the_minute.replace(hour=0, minute=0)
+    return any(written in shortened for written in dates.readings(text).values())
+
+
+def _timed_as_written(photo: Photo, row: Row, order: dates.DateOrder) -> Photo:
+    text = row.text("taken_at")
+    if not dates.has_time(text):
+        raise row.error("taken_at", f"{text!r} has lost its time of day")
+    if photo.time_source == "exif" and not dates.has_seconds(text):
+        lost = "has lost its seconds, which events depend on, and camera_clock_s does not restore them"
+        raise row.error("taken_at", f"{text!r} {lost}")
+    return replace(photo, clock_time=dates.readings(text)[order] - timedelta(seconds=photo.clock_offset_s))

@@ -4,13 +4,15 @@ import csv
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from difflib import get_close_matches
+from functools import partial
 from itertools import islice
 from pathlib import Path
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar, cast
 
 from birdbell.errors import BirdbellError
 
 LINES_ABOVE_HEADER = 30
+_ROWS_AT_ONCE = 250  # so few that they stay in the processor's cache
 _MISSING = frozenset({"NA", "N/A", "n/a", "NaN", "nan"})  # as R and pandas write an empty cell
 Value = TypeVar("Value")
 
@@ -25,11 +27,7 @@ class Row(NamedTuple):
     cells: Mapping[str, str]
 
     def text(self, column: str) -> str:
-        if not (cell := self.cells.get(column, "").strip()):
-            return ""
-        if cell in _MISSING and column not in ("camera", "folder"):
-            return ""
-        return cell[1:] if cell.startswith(("'=", "'+", "'-", "'@")) else cell
+        return _text(column, self.cells.get(column, ""))
 
     def get(self, column: str, parse: Callable[[str], Value]) -> Value | None:
         """None for an empty cell. `parse` raises ValueError with what the cell should be."""
@@ -49,7 +47,63 @@ class Row(NamedTuple):
         return TableError(f"{self.path}, line {self.line}, column {column}: {problem}")
 
 
+class _Parsed(dict[str, Any]):
+    """A table repeats itself, so each spelling is parsed once, and its value stored once."""
+
+    def __init__(self, column: str, parse: Callable[[str], object]) -> None:
+        self._column, self._parse = column, parse
+
+    def __missing__(self, cell: str) -> object:
+        self[cell] = value = self._parse(text) if (text := _text(self._column, cell)) else None
+        return value
+
+
+class Block(NamedTuple):
+    """Some rows, read a column at a time. Each method gives what `Row`'s would for every row."""
+
+    path: Path
+    lines: Sequence[int]
+    cells: Mapping[str, Sequence[str]]
+    parsed: dict[tuple[str, object], _Parsed]  # shared by the table's blocks
+
+    def texts(self, column: str) -> list[str]:
+        """For a column whose cells seldom repeat."""
+        texts = list(map(str.strip, self._cells(column)))
+        is_plain = _MISSING.isdisjoint(texts) and "'" not in "".join(texts)
+        return texts if is_plain else list(map(partial(_text, column), texts))
+
+    def words(self, column: str) -> list[str]:
+        """As `texts`, for a column whose cells often repeat."""
+        return [word or "" for word in self.get(column, str)]
+
+    def get(self, column: str, parse: Callable[[str], Value]) -> list[Value | None]:
+        parsed = self.parsed.setdefault((column, parse), _Parsed(column, parse))
+        try:
+            return list(map(parsed.__getitem__, self._cells(column)))
+        except ValueError:
+            return [row.get(column, parse) for row in self.rows()]  # which names the line
+
+    def need(self, column: str, parse: Callable[[str], Value]) -> list[Value]:
+        if None in (values := self.get(column, parse)):
+            self.row(values.index(None)).need(column, parse)
+        return cast(list[Value], values)
+
+    def row(self, place: int, *only: str) -> Row:
+        names = [name for name in only or self.cells if name in self.cells]
+        return Row(self.path, self.lines[place], {name: self.cells[name][place] for name in names})
+
+    def rows(self) -> Iterator[Row]:
+        return map(self.row, range(len(self.lines)))
+
+    def _cells(self, column: str) -> Sequence[str]:
+        return self.cells.get(column) or [""] * len(self.lines)
+
+
 def read_rows(path: Path, required: Sequence[str], optional: Sequence[str] = ()) -> Iterator[Row]:
+    return (row for block in read_blocks(path, required, optional) for row in block.rows())
+
+
+def read_blocks(path: Path, required: Sequence[str], optional: Sequence[str] = ()) -> Iterator[Block]:
     """Rows below the header, less empty ones. Column names are lower-case, with underscores.
 
     Give `optional` for a table that people type, where a misspelt column would otherwise be ignored.
@@ -59,21 +113,39 @@ def read_rows(path: Path, required: Sequence[str], optional: Sequence[str] = ())
             skipped, separator, columns = _find_header(path, list(islice(file, LINES_ABOVE_HEADER)), required)
             _check_names(path, columns, optional)
             file.seek(0)
-            reader = csv.reader(islice(file, skipped, None), delimiter=separator, skipinitialspace=True)
-            for cells in reader:
-                line = skipped + reader.line_num
-                if any(cell.strip() for cell in cells[len(columns) :]):
-                    raise TableError(
-                        f"{path}, line {line}: more cells than columns; quote any that hold {separator!r}"
-                    )
-                if "".join(cells).strip():
-                    yield Row(path, line, dict(zip(columns, cells, strict=False)))
+            rows = _full_rows(path, islice(file, skipped, None), skipped, separator, len(columns))
+            parsed: dict[tuple[str, object], _Parsed] = {}
+            while some := list(islice(rows, _ROWS_AT_ONCE)):
+                lines, cells = zip(*some, strict=True)
+                yield Block(path, lines, dict(zip(columns, zip(*cells, strict=True), strict=True)), parsed)
     except FileNotFoundError:
         raise TableError(f"{path} does not exist") from None
     except UnicodeDecodeError:
         raise TableError(f'{path} is not UTF-8 text: save it as "CSV UTF-8"') from None
     except csv.Error as error:
         raise TableError(f"{path} is not a CSV file: {error}") from None
+
+
+def _full_rows(
+    path: Path, lines: Iterator[str], skipped: int, separator: str, width: int
+) -> Iterator[tuple[int, list[str]]]:
+    """Each with its line's number, and with a cell for every column."""
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+    for cells in reader:
+        line = skipped + reader.line_num
+        if len(cells) != width:
+            if any(cell.strip() for cell in cells[width:]):
+                advice = f"quote any that hold {separator!r}"
+                raise TableError(f"{path}, line {line}: more cells than columns; {advice}")
+            cells = (cells + [""] * width)[:width]
+        if cells[0].strip() or "".join(cells).strip():
+            yield line, cells
+
+
+def _text(column: str, cell: str) -> str:
+    if (cell := cell.strip()) in _MISSING and column not in ("camera", "folder"):
+        return ""
+    return cell[1:] if cell.startswith(("'=", "'+", "'-", "'@")) else cell
 
 
 def _find_header(path: Path, lines: list[str], required: Sequence[str]) -> tuple[int, str, list[str]]:

@@ -1,91 +1,109 @@
 """photos.csv, birds.csv and events.csv."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from datetime import datetime, timedelta
+from math import fsum
 from pathlib import Path
-from statistics import fmean
 
-from birdbell.spreadsheets import write_csv
+from birdbell.spreadsheets import Columns, write_columns
 from birdbell.survey.records import Bird, Event, Photo
 
 PHOTOS, BIRDS, FAINT, EVENTS = "photos.csv", "birds.csv", "faint_boxes.csv", "events.csv"
-EPOCH = datetime(1970, 1, 1)
+EPOCH, SECOND = datetime(1970, 1, 1), timedelta(seconds=1)
 BOX = ("x1", "y1", "x2", "y2")
-_FLAGS = ("is_duplicate", "is_suspected_duplicate")
-PHOTO_COLUMNS = (
-    *("file", "camera", "taken_at", "time_source", "temperature_c", "status", "error"),
-    *("num_hummingbirds", "num_other", "mean_detection_confidence", "max_detection_confidence"),
-    *("mean_hummingbird_confidence", "max_hummingbird_confidence", *_FLAGS),
-    *("site", "flags", "copy_of", "strip_name", "folder", "clock_offset_s", "camera_clock_s", "visit"),
-)
-BIRD_COLUMNS = (
-    *("file", "camera", "taken_at", "temperature_c", *BOX),
-    *("detection_confidence", "hummingbird_confidence", "is_hummingbird", *_FLAGS, "kind"),
-)
-EVENT_COLUMNS = (
-    "camera",
-    "site",
-    "start",
-    "end",
-    "photos",
-    "max_birds",
-    "max_hummingbirds",
-    "max_other",
-    "first_file",
-)
 
 
 def write_tables(out: Path, photos: Sequence[Photo], events: Sequence[Event]) -> None:
-    write_csv(out / BIRDS, BIRD_COLUMNS, (_bird_row(photo, bird) for photo in photos for bird in photo.birds))
-    write_csv(out / FAINT, BIRD_COLUMNS, (_bird_row(photo, bird) for photo in photos for bird in photo.faint))
-    write_csv(out / EVENTS, EVENT_COLUMNS, map(_event_row, events))
-    write_csv(out / PHOTOS, PHOTO_COLUMNS, map(_photo_row, photos))
+    write_columns(out / BIRDS, ((photo, bird) for photo in photos for bird in photo.birds), _bird_columns)
+    write_columns(out / FAINT, ((photo, bird) for photo in photos for bird in photo.faint), _bird_columns)
+    write_columns(out / EVENTS, events, _event_columns)
+    write_columns(out / PHOTOS, photos, _photo_columns)
 
 
-def _photo_row(photo: Photo) -> Sequence[object]:
-    return (
-        *(photo.file, photo.camera, _iso(photo.taken_at), photo.time_source, photo.temperature_c),
-        *(photo.status, photo.error, *((None, None) if photo.status == "failed" else photo.counts)),
-        *_mean_and_max(bird.confidence for bird in photo.birds),
-        *_mean_and_max(bird.hummingbird for bird in photo.birds),
-        *_words(photo.is_duplicate, photo.is_suspected_duplicate),
-        *(
-            photo.site,
-            " ".join(photo.flags),
-            photo.copy_of,
-            photo.strip_name,
-            photo.folder,
-            photo.clock_offset_s,
-        ),
-        (photo.clock_time - EPOCH) // timedelta(seconds=1) if photo.clock_time else None,
-        photo.visit,
-    )
+def _photo_columns(photos: list[Photo]) -> Columns:
+    counts = [(None, None) if photo.error is not None else photo.counts for photo in photos]
+    detection = [photo.birds and [bird.confidence for bird in photo.birds] for photo in photos]
+    hummingbird = [photo.birds and [bird.hummingbird for bird in photo.birds] for photo in photos]
+    return {
+        **_where_and_when(photos),
+        "time_source": [photo.time_source for photo in photos],
+        "temperature_c": [photo.temperature_c for photo in photos],
+        "status": [photo.status for photo in photos],
+        "error": [photo.error or "" for photo in photos],
+        "num_hummingbirds": [pair[0] for pair in counts],
+        "num_other": [pair[1] for pair in counts],
+        **_mean_and_max("detection_confidence", detection),
+        **_mean_and_max("hummingbird_confidence", hummingbird),
+        **_duplicate_flags(photos),
+        "site": [photo.site for photo in photos],
+        "flags": [" ".join(photo.flags) for photo in photos],
+        "copy_of": [photo.copy_of for photo in photos],
+        "strip_name": [photo.strip_name for photo in photos],
+        "folder": [photo.folder for photo in photos],
+        "clock_offset_s": [photo.clock_offset_s for photo in photos],
+        "camera_clock_s": [photo.clock_time and (photo.clock_time - EPOCH) // SECOND for photo in photos],
+        "visit": [photo.visit for photo in photos],
+        "photo_id": [photo.photo_id for photo in photos],
+    }
 
 
-def _bird_row(photo: Photo, bird: Bird) -> Sequence[object]:
-    return (
-        *(photo.file, photo.camera, _iso(photo.taken_at), photo.temperature_c, *(bird.box or (None,) * 4)),
-        *(bird.confidence, bird.hummingbird),
-        *_words(bird.is_hummingbird, photo.is_duplicate, photo.is_suspected_duplicate),
-        bird.kind,
-    )
+def _bird_columns(found: list[tuple[Photo, Bird]]) -> Columns:
+    photos, birds = [photo for photo, _ in found], [bird for _, bird in found]
+    return {
+        **_where_and_when(photos),
+        "temperature_c": [photo.temperature_c for photo in photos],
+        **{name: [bird.box and bird.box[place] for bird in birds] for place, name in enumerate(BOX)},
+        "detection_confidence": [bird.confidence for bird in birds],
+        "hummingbird_confidence": [bird.hummingbird for bird in birds],
+        "is_hummingbird": _words(bird.is_hummingbird for bird in birds),
+        **_duplicate_flags(photos),
+        "kind": [bird.kind for bird in birds],
+        "recurring_group": [bird.recurring_group for bird in birds],
+    }
 
 
-def _event_row(event: Event) -> Sequence[object]:
-    first, most = event.first, max(len(photo.birds) for photo in event.photos)
-    span = _iso(first.taken_at), _iso(event.photos[-1].taken_at)
-    return first.camera, first.site, *span, len(event.photos), most, *event.most, first.file
+def _event_columns(events: list[Event]) -> Columns:
+    firsts, most = [event.first for event in events], [event.most for event in events]
+    return {
+        "camera": [photo.camera for photo in firsts],
+        "site": [photo.site for photo in firsts],
+        "start": _times(firsts),
+        "end": _times(event.photos[-1] for event in events),
+        "photos": [len(event.photos) for event in events],
+        "max_birds": [max(len(photo.birds) for photo in event.photos) for event in events],
+        "max_hummingbirds": [pair[0] for pair in most],
+        "max_other": [pair[1] for pair in most],
+        "first_file": [photo.file for photo in firsts],
+    }
 
 
-def _mean_and_max(values: Iterable[float | None]) -> tuple[float | None, float | None]:
-    known = [value for value in values if value is not None]
-    return (round(fmean(known), 4), max(known)) if known else (None, None)
+def _where_and_when(photos: list[Photo]) -> Columns:
+    return {
+        "file": [photo.file for photo in photos],
+        "camera": [photo.camera for photo in photos],
+        "taken_at": _times(photos),
+    }
 
 
-def _iso(moment: datetime | None) -> str | None:
-    return moment.isoformat(timespec="seconds") if moment else None
+def _duplicate_flags(photos: list[Photo]) -> Columns:
+    return {
+        "is_duplicate": _words(photo.is_duplicate for photo in photos),
+        "is_suspected_duplicate": _words(photo.is_suspected_duplicate for photo in photos),
+    }
 
 
-def _words(*truths: bool) -> Iterator[str]:
+def _mean_and_max(name: str, values: Sequence[Sequence[float | None]]) -> Columns:
+    known = [each and [value for value in each if value is not None] for each in values]
+    return {
+        f"mean_{name}": [round(fsum(each) / len(each), 4) if each else None for each in known],
+        f"max_{name}": [max(each) if each else None for each in known],
+    }
+
+
+def _times(photos: Iterable[Photo]) -> list[str]:
+    return [moment.isoformat("T", "seconds") if (moment := photo.taken_at) else "" for photo in photos]
+
+
+def _words(truths: Iterable[bool]) -> list[str]:
     """As R, pandas and spreadsheets all read them."""
-    return ("TRUE" if each else "FALSE" for each in truths)
+    return ["TRUE" if each else "FALSE" for each in truths]
