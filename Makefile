@@ -27,7 +27,7 @@ test-heavy: .venv/has-test build-zips build-native
 install-ml: .venv-ml/has-birdbell
 
 test-ml: .venv-ml/has-tests
-	.venv-ml/bin/pytest -q -n 2 -m ml tests/sift tests/models tests/train tests/survey tests/report
+	.venv-ml/bin/pytest -q -n 2 -m ml tests/docs tests/sift tests/models tests/train tests/survey tests/report
 
 lint: .venv/has-test .venv/has-lint
 	$(BIN)/ruff check .

@@ -8,6 +8,7 @@ pytest_plugins = [
     "tests.garden_fixtures",
     "tests.sandbox_fixtures",
     "tests.tiny_models",
+    "tests.user_fixtures",
 ]
 
 settings.register_profile(
