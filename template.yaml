@@ -17,8 +17,14 @@ Parameters:
     Default: "false"
     AllowedValues: ["false", "true"]
     Description: True for an account whose functions may have only 512 MB, as some new ones.
+  Names:
+    Type: String
+    Default: "false"
+    AllowedValues: ["false", "true"]
+    Description: True if visitors are named. The notifier then gets more CPU, and `make deploy` uploads a model.
 
 Conditions:
+  NamesVisitors: !Equals [!Ref Names, "true"]
   HasLittleMemory: !Equals [!Ref MemoryCapped, "true"]
   HasEmail: !Not [!Equals [!Ref Email, ""]]
 
@@ -158,7 +164,7 @@ Resources:
     Properties:
       CodeUri: functions/notifier
       Layers: [!Ref VisionLayer]
-      MemorySize: !If [HasLittleMemory, 512, 1769]
+      MemorySize: !If [HasLittleMemory, 512, !If [NamesVisitors, 3008, 1769]]
       Timeout: 120
       Role: !GetAtt NotifierRole.Arn
       LoggingConfig: {LogGroup: !Ref Logs}
@@ -313,6 +319,9 @@ Resources:
               - Effect: Allow
                 Action: [s3:GetObject, s3:DeleteObject]
                 Resource: !Sub ${Bucket.Arn}/frames/*
+              - Effect: Allow
+                Action: s3:GetObject
+                Resource: !Sub ${Bucket.Arn}/models/*
               - Effect: Allow
                 Action: s3:ListBucket
                 Resource: !GetAtt Bucket.Arn

@@ -48,5 +48,8 @@ def requeue() -> Callable[[str], None]:
 def handler(event: dict[str, Any], _context: object) -> None:
     # A stream record only says that there is mail: the outbox itself is the queue.
     sender().drain()
-    if "Records" not in event and tick(sender().store, requeue()):
+    if "Records" in event:
+        return
+    if tick(sender().store, requeue()):
         count_one("Trouble")
+    sender().prepare_names()  # here, because the stream would hold back new alerts meanwhile

@@ -24,7 +24,7 @@ class Config(CameraSettings, frozen=True):
     @property
     def for_camera(self) -> CameraSettings:
         """Without the offline commands' sections, which a deployed stack need never be able to read."""
-        return CameraSettings(self.detector, self.visits)
+        return CameraSettings(self.detector, self.visits, self.names)
 
 
 def load_config(file: Path | None = None, overrides: Mapping[str, object] | None = None) -> Config:

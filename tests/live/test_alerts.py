@@ -7,11 +7,12 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from birdbell.alerts.pictures import alert_picture, whole_picture
+from birdbell.alerts.pictures import SIDE_PX, alert_picture, whole_picture
 from birdbell.live.judge import judge_photo
 from birdbell.live.outbox import Letter
 from birdbell.live.records import Sighting
 from birdbell.photos.boxes import Box
+from birdbell.photos.crops import decode_for_crop
 from tests.garden import Garden, bird, empty
 from tests.pictures import BIRD_RED, jpeg, scene, share_of, with_bird
 
@@ -91,7 +92,8 @@ def test_cameras_keep_their_own_backgrounds_and_visits(garden):
 def test_a_tiny_bird_in_a_42_mp_photo_arrives_as_a_readable_crop(garden):
     pixels = np.full((4896, 8704, 3), (70, 110, 60), np.uint8)
     photo = jpeg(with_bird(pixels, 0.9, 0.2, size=0.008))
-    picture = alert_picture(photo, Box(0.892, 0.186, 0.908, 0.21))
+    box = Box(0.892, 0.186, 0.908, 0.21)
+    picture = alert_picture(*decode_for_crop(photo, box, SIDE_PX), box)
     garden.api.call("sendPhoto", {"photo": ("a.jpg", picture)}, chat_id=garden.chat.id)
     assert share_of(BIRD_RED, garden.chat.from_bot[-1].data) > 0.005
 

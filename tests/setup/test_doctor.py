@@ -5,7 +5,8 @@ from unittest import mock
 import pytest
 from msgspec.structs import replace
 
-from birdbell.bot.commands import Request, today
+from birdbell.bot.commands import today
+from birdbell.bot.requests import Request
 from birdbell.live.audience import Chat, household_in
 from birdbell.live.cameras import camera_named
 from birdbell.live.outbox import Letter, Note, Undelivered

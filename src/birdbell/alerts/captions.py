@@ -1,14 +1,16 @@
 """The words of every message, as Telegram HTML. Whatever a user named is escaped here."""
 
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Iterable, Mapping
 from datetime import datetime
 from html import escape
 
 from birdbell.alerts.visits import Visit
+from birdbell.naming.records import BIRD, MAMMAL, Name
 from birdbell.wording import count, duration
 
 LONGEST_FILE_NAME = 120
-MOST_CAMERAS_LISTED = 8  # a caption holds 1,024 characters
+MOST_CAMERAS_LISTED, MOST_KINDS_LISTED = 8, 8  # a caption holds 1,024 characters
 
 
 def bold(text: str) -> str:
@@ -27,11 +29,20 @@ def moment(local: datetime, today: datetime, seconds: bool = False) -> str:
     return time if local.date() == today.date() else f"{local.day} {local:%b} {time}"
 
 
-def visit(camera: str, began: str, seen: Visit, file_name: str, dismissed: bool) -> str:
-    lines = [f"{'Not an animal' if dismissed else '🐦 Visitor'} at {bold(camera)}, {began}"]
+def visit(
+    camera: str, began: str, seen: Visit, file_name: str, dismissed: bool, name: Name | None, silent: bool
+) -> str:
+    lines = [f"{'Not an animal' if dismissed else _visitor(name)} at {bold(camera)}, {began}"]
     if seen.photos > 1:
         lines.append(f"Stayed {duration(seen.last_at - seen.first_at)} · {count(seen.photos, 'photo')}")
+    if silent and not dismissed:
+        lines.append("🔕 This kind is silenced")
     return "\n".join([*lines, code(file_name)])
+
+
+def user_text(text: str) -> str:
+    """Plain, unless Telegram could make a link, a command or a mention of it."""
+    return code(text) if any(mark in text for mark in "./@#$") else escape(text, quote=False)
 
 
 def shoot_began(camera: str, file_name: str) -> str:
@@ -46,8 +57,8 @@ def backlog(camera: str, began: str, ended: str, visits: int) -> str:
     return f"Late photos from {bold(camera)} show {count(visits, 'visit')}, {began} to {ended}."
 
 
-def tally(heading: str, visits_by_camera: Mapping[str, int]) -> str:
-    lines = [f"{bold(heading)}: {_visits(sum(visits_by_camera.values())).lower()}"]
+def tally(heading: str, visits_by_camera: Mapping[str, int], names: Iterable[Name | None]) -> str:
+    lines = [f"{bold(heading)}: {_visits(sum(visits_by_camera.values())).lower()}", *_kinds(names)]
     if len(visits_by_camera) > 1:
         busiest = sorted(visits_by_camera.items(), key=lambda pair: -pair[1])[:MOST_CAMERAS_LISTED]
         lines += [f"{bold(name)}: {number:,}" for name, number in busiest]
@@ -73,6 +84,23 @@ def original(file_name: str, reduced: bool, too_large: bool) -> str:
 
 def photo_gone(file_name: str) -> str:
     return f"{code(file_name)} has been moved or deleted."
+
+
+def _visitor(name: Name | None) -> str:
+    if not name:
+        return "🐦 Visitor"
+    has_article = name.sure and (name.group == MAMMAL or (name.group, name.kind) == (BIRD, BIRD))
+    words = f"A {name.kind}" if has_article else user_text(name.text)
+    return f"{'🐾' if name.group == MAMMAL else '🐦'} {words}"
+
+
+def _kinds(names: Iterable[Name | None]) -> list[str]:
+    """One line, or none if no visit has a name."""
+    kinds = Counter(name.text if name else "" for name in names)
+    unnamed, listed = kinds.pop("", 0), kinds.most_common(MOST_KINDS_LISTED)
+    rest = {"other kinds": kinds.total() - sum(number for _, number in listed), "not named": unnamed}
+    parts = [f"{user_text(kind)} {number:,}" for kind, number in [*listed, *rest.items()] if number]
+    return [" · ".join(parts)] if kinds else []
 
 
 def _visits(number: int) -> str:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from PIL import Image, ImageDraw, ImageFont, ImageOps
 
 from birdbell.photos.boxes import WHOLE_FRAME, Box
-from birdbell.photos.crops import decode_for_crop, outline, to_jpeg, view
+from birdbell.photos.crops import outline, to_jpeg, view
 from birdbell.photos.decode import decode_image
 
 SIDE_PX = 1280  # Telegram shrinks anything larger
@@ -17,9 +17,8 @@ GUTTER_PX = 6
 BACKDROP = (24, 26, 25)
 
 
-def alert_picture(data: bytes, box: Box) -> bytes:
+def alert_picture(photo: Image.Image, window: Box, box: Box) -> bytes:
     """A close crop, with a small view of the scene in the corner that hides least of the animal."""
-    photo, window = decode_for_crop(data, box, SIDE_PX)
     picture, scene = _padded(view(photo, window, SIDE_PX)), view(photo, WHOLE_FRAME, SCENE_SIDE_PX)
     outline(scene, box)
     scene = ImageOps.expand(scene, 3, "white")

@@ -5,7 +5,7 @@ like, and opens its own only if it is clearly unlike them all.
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import msgspec
 from msgspec.structs import replace
@@ -17,6 +17,7 @@ CLEAR_DIFFERENCES = (0.55, 0.35, 0.12, 0.12)
 _SAME_SPOT_DISCOUNT = 0.55  # a bird that turns round shows other colours, but stays where it was
 _HIDDEN_DISCOUNT = 0.4  # a smaller find, alone in its photo, may be the same bird half behind the rim
 _UNMOVED_IOU = 0.6
+BEST_SHOTS = 3
 
 
 class Shot(msgspec.Struct, frozen=True):
@@ -37,6 +38,11 @@ class Visit(msgspec.Struct, frozen=True):
     opening: Shot  # the hit that raised the alert
     best: Shot
     resting: Shot | None = None  # the first shot at the place where it was last seen; None if `opening`
+    runners_up: tuple[Shot, ...] = ()
+
+    @property
+    def best_shots(self) -> tuple[Shot, ...]:
+        return self.best, *self.runners_up
 
     @property
     def place(self) -> Shot:
@@ -48,6 +54,7 @@ class Joined(msgspec.Struct, frozen=True):
 
     visit: Visit  # the visit it opened, or else the one its best find joined
     opened: bool
+    shots: Mapping[str, Sequence[Shot]]  # by visit; a second newcomer goes with the first
     others: tuple[Visit, ...] = ()  # further visits that it prolonged
     absorbed: tuple[str, ...] = ()  # visits that it showed to be parts of `visit`
 
@@ -69,7 +76,8 @@ def join(visits: Sequence[Visit], shots: Sequence[Shot], gap_s: float, new_id: s
     by_id = {visit.id: visit for visit in near}
     prolonged = [_prolonged(by_id[id_], its_shots) for id_, its_shots in claimed.items()]
     if newcomers:
-        return Joined(Visit(new_id, at, at, 1, newcomers[0], newcomers[0]), True, tuple(prolonged))
+        opened = Visit(new_id, at, at, 1, newcomers[0], newcomers[0])
+        return Joined(opened, True, claimed | {new_id: newcomers}, tuple(prolonged))
     main, *others = prolonged
     parts = [
         main if visit.id == main.id else visit
@@ -77,7 +85,8 @@ def join(visits: Sequence[Visit], shots: Sequence[Shot], gap_s: float, new_id: s
         if visit.id == main.id
         or (visit.id not in claimed and _bridged(by_id[main.id], visit, shots[0], gap_s))
     ]
-    return Joined(_merged(parts), False, tuple(others), tuple(part.id for part in parts[1:]))
+    by_visit = claimed | {parts[0].id: claimed[main.id]}
+    return Joined(_merged(parts), False, by_visit, tuple(others), tuple(part.id for part in parts[1:]))
 
 
 def unlikeness(shot: Shot, visit: Visit, is_alone: bool) -> float:
@@ -126,12 +135,14 @@ def _prolonged(visit: Visit, shots: Sequence[Shot]) -> Visit:
     at, place = shots[0].at, visit.place
     has_moved = at >= visit.last_at and all(shot.box.iou(place.box) <= _UNMOVED_IOU for shot in shots)
     is_clearer = at >= visit.last_at and shots[0].look and not place.look
+    best, *runners_up = _best_of([*visit.best_shots, shots[0]])
     return replace(
         visit,
         first_at=min(visit.first_at, at),
         last_at=max(visit.last_at, at),
         photos=visit.photos + 1,
-        best=_best_of([visit.best, shots[0]]),
+        best=best,
+        runners_up=tuple(runners_up),
         resting=shots[0] if has_moved or is_clearer else visit.resting,
     )
 
@@ -144,15 +155,17 @@ def _bridged(visit: Visit, other: Visit, shot: Shot, gap_s: float) -> bool:
 
 def _merged(parts: Sequence[Visit]) -> Visit:
     latest = max(parts, key=lambda part: part.last_at)
+    best, *runners_up = _best_of([shot for part in parts for shot in part.best_shots])
     return replace(
         parts[0],
         first_at=min(part.first_at for part in parts),
         last_at=latest.last_at,
         photos=sum(part.photos for part in parts),
-        best=_best_of([part.best for part in parts]),
+        best=best,
+        runners_up=tuple(runners_up),
         resting=latest.resting if latest is parts[0] else latest.place,
     )
 
 
-def _best_of(shots: Sequence[Shot]) -> Shot:
-    return max(shots, key=lambda shot: (shot.quality, -shot.at))
+def _best_of(shots: Sequence[Shot]) -> list[Shot]:
+    return sorted(shots, key=lambda shot: (-shot.quality, shot.at))[:BEST_SHOTS]

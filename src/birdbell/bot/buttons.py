@@ -13,6 +13,8 @@ class Action(StrEnum):
     ORIGINAL = "o"
     DISMISS = "n"
     RESTORE = "y"
+    SILENCE = "s"
+    RING = "r"
 
 
 class Press(NamedTuple):
@@ -21,13 +23,17 @@ class Press(NamedTuple):
     visit: str
 
 
-def buttons_for(sighting: Sighting) -> tuple[Button, ...]:
+def buttons_for(sighting: Sighting, silent: bool) -> tuple[Button, ...]:
     verdict = (
         ("It was an animal", Action.RESTORE) if sighting.dismissed else ("Not an animal", Action.DISMISS)
     )
+    offered = [("Original", Action.ORIGINAL), verdict]
+    if sighting.name and sighting.name.silenced_by and not sighting.dismissed:
+        offered.append(
+            ("Ring for this kind", Action.RING) if silent else ("Silence this kind", Action.SILENCE)
+        )
     return tuple(
-        Button(label, f"{action}:{sighting.camera}:{sighting.visit.id}")
-        for label, action in (("Original", Action.ORIGINAL), verdict)
+        Button(label, f"{action}:{sighting.camera}:{sighting.visit.id}") for label, action in offered
     )
 
 

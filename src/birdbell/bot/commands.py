@@ -3,50 +3,31 @@
 from collections.abc import Callable
 from datetime import time
 from html import escape
-from typing import NamedTuple, get_args
+from typing import get_args
 from zoneinfo import available_timezones
 
 from msgspec.structs import replace
 
-from birdbell.alerts.captions import bold, code, moment
+from birdbell.alerts.captions import bold, code
 from birdbell.bot.phrases import hours_in, span_in, time_in
-from birdbell.live.audience import Chat, Household
-from birdbell.live.cameras import camera_id_for, real_cameras
+from birdbell.bot.requests import CAMERAS_A_MESSAGE, Replies, Request, UsageError
+from birdbell.bot.silencing import ring, silence
+from birdbell.live.cameras import real_cameras
 from birdbell.live.ledger import interval_of, judgements_of, latest_arrivals
 from birdbell.live.outbox import AnySubject, Note, Snapshot
 from birdbell.live.photo_keys import name_of
 from birdbell.live.records import Camera
-from birdbell.live.summaries import tally_sheet
-from birdbell.storage.store import Transaction
+from birdbell.live.summaries import tally_sheet, visits_between
 from birdbell.validated import override
 from birdbell.vision.settings import Sensitivity
 from birdbell.wording import duration
 
-MOST_CAMERAS_A_COMMAND = 24
-CAMERAS_A_MESSAGE = 6  # a message holds 4,096 characters
 DEFAULT_MUTE_S = 3600
 VERDICTS = {"hit": "an animal", "blank": "no animal", "warming": "not judged", "failed": "unreadable"}
 
-Replies = list[AnySubject]
-
-
-class Request(NamedTuple):
-    transaction: Transaction
-    household: Household
-    chat: Chat
-    words: str  # what follows the command
-    now: float
-
-    def moment(self, at: float) -> str:
-        return moment(self.household.local(at), self.household.local(self.now))
-
-
-class UsageError(Exception):
-    """Its message is the reply, as HTML."""
-
 
 def status(request: Request) -> Replies:
-    parts = [_status_of(request, camera) for camera in _cameras(request, request.words)]
+    parts = [_status_of(request, camera) for camera in request.cameras(request.words)]
     if request.chat.muted_until > request.now:
         parts.append(f"Muted until {request.moment(request.chat.muted_until)}.")
     starts = range(0, len(parts), CAMERAS_A_MESSAGE)
@@ -54,13 +35,16 @@ def status(request: Request) -> Replies:
 
 
 def snap(request: Request) -> Replies:
-    return [_snapshot_of(request, camera) for camera in _cameras(request, request.words)]
+    return [_snapshot_of(request, camera) for camera in request.cameras(request.words)]
 
 
 def today(request: Request) -> Replies:
-    cameras = _cameras(request, request.words) if request.words else real_cameras(request.transaction)
+    cameras = request.cameras(request.words) if request.words else real_cameras(request.transaction)
     midnight = request.household.latest(time(0), request.now)
-    return [tally_sheet(request.transaction, "Today", cameras, midnight, request.now + 1)]
+    visits = {
+        each.name: visits_between(request.transaction, each.id, midnight, request.now + 1) for each in cameras
+    }
+    return [tally_sheet("Today", visits)]
 
 
 def mute(request: Request) -> Replies:
@@ -83,10 +67,10 @@ def unmute(request: Request) -> Replies:
 def sensitivity(request: Request) -> Replies:
     level, _, name = request.words.partition(" ")
     if level.lower() not in get_args(Sensitivity):
-        levels = [f"{bold(each.name)}: {each.config.detector.sensitivity}" for each in _cameras(request, "")]
+        levels = [f"{bold(each.name)}: {each.config.detector.sensitivity}" for each in request.cameras()]
         how = "/sensitivity low, normal or high changes it. Add a camera's name to change only that one."
         return [Note("\n".join([*levels, how]))]
-    cameras = _cameras(request, name)
+    cameras = request.cameras(name)
     for camera in cameras:
         request.transaction.put(
             replace(camera, config=override(camera.config, {"detector.sensitivity": level.lower()}))
@@ -110,7 +94,8 @@ def digest(request: Request) -> Replies:
     if request.words:
         if not (clock_time := time_in(request.words)) and request.words.lower() != "off":
             raise UsageError("Give a time of day, or off: /digest 20:00 or /digest 8pm")
-        request.transaction.put(replace(request.household, digest_time=clock_time))
+        digested = request.household.digested_visits if clock_time else None
+        request.transaction.put(replace(request.household, digest_time=clock_time, digested_visits=digested))
     if not clock_time:
         return [Note("There is no digest. /digest 20:00 starts it.")]
     return [Note(f"The digest comes at {clock_time:%H:%M} on days with photos. /digest off stops it.")]
@@ -144,6 +129,8 @@ COMMANDS: dict[str, tuple[Callable[[Request], Replies], str]] = {
     "today": (today, "Today's visits on one sheet"),
     "mute": (mute, "Stop ringing for a while, as in /mute 2h"),
     "unmute": (unmute, "Ring again"),
+    "silence": (silence, "A kind that does not ring, as in /silence squirrel"),
+    "ring": (ring, "Let a kind ring again"),
     "sensitivity": (sensitivity, "Low, normal or high"),
     "quiet": (quiet, "Hours without ringing, as in /quiet 22-7"),
     "digest": (digest, "When the evening digest comes"),
@@ -151,17 +138,6 @@ COMMANDS: dict[str, tuple[Callable[[Request], Replies], str]] = {
     "help": (help_, "This list"),
 }
 MENU = [{"command": name, "description": about} for name, (_, about) in COMMANDS.items()]  # for setMyCommands
-
-
-def _cameras(request: Request, name: str) -> list[Camera]:
-    """The one named, or all."""
-    if not (cameras := real_cameras(request.transaction)):
-        raise UsageError("There is no camera yet.")
-    named = [each for each in cameras if not name.strip() or camera_id_for(each.name) == camera_id_for(name)]
-    if not 0 < len(named) <= MOST_CAMERAS_A_COMMAND:
-        names = ", ".join(bold(each.name) for each in cameras[:MOST_CAMERAS_A_COMMAND])
-        raise UsageError(f"Name one of the cameras: {names}")
-    return named
 
 
 def _status_of(request: Request, camera: Camera) -> str:

@@ -6,12 +6,14 @@ from typing import Any
 from msgspec.structs import replace
 
 from birdbell.bot.buttons import Action, press_in
-from birdbell.bot.commands import COMMANDS, Replies, Request, UsageError, help_
+from birdbell.bot.commands import COMMANDS, help_
 from birdbell.bot.pairing import pair
+from birdbell.bot.requests import Replies, Request, UsageError
+from birdbell.bot.silencing import set_silent
 from birdbell.bot.updates import Callback, Incoming, Update
 from birdbell.live.audience import Chat, household_in, migrate_chat
 from birdbell.live.outbox import Letter, Note, Original, post_alert
-from birdbell.live.records import DAY_S, Sighting, sortable
+from birdbell.live.records import DAY_S, Camera, Sighting, sortable, whole_of
 from birdbell.storage.store import Record, Records, Transaction
 
 Call = dict[str, Any]  # a Bot API method with its fields, as a webhook may return one
@@ -95,8 +97,18 @@ def _on_press(transaction: Transaction, callback: Callback, now: float) -> tuple
         return [], answer("That visit is no longer on record.")
     if press.action is Action.ORIGINAL:
         return [Original(sighting.visit.best.photo, callback.message.message_id)], answer("On its way.")
-    while sighting.merged_into and (whole := transaction.get(Sighting, press.camera, sighting.merged_into)):
-        sighting = whole
+    sighting = whole_of(transaction, *sighting.address) or sighting
+    if press.action in (Action.SILENCE, Action.RING):
+        return [], answer(_on_silence(transaction, sighting, press.action is Action.SILENCE, now))
     dismissed = press.action is Action.DISMISS
     post_alert(transaction, replace(sighting, dismissed=dismissed), now)
     return [], answer("Noted, and left out of the counts." if dismissed else "It counts again.")
+
+
+def _on_silence(transaction: Transaction, sighting: Sighting, silent: bool, now: float) -> str:
+    camera, name = transaction.get(Camera, sighting.camera), sighting.name
+    if not camera or not name or not name.silenced_by:
+        return "Its kind is no longer certain. See /silence and /ring."
+    set_silent(transaction, camera, name.silenced_by[:1] if silent else name.silenced_by, silent)
+    post_alert(transaction, sighting, now)
+    return f"{name.text} at {camera.name}: {'arrives without ringing' if silent else 'rings again'}."

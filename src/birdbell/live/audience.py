@@ -3,6 +3,7 @@
 from datetime import datetime, time, timedelta
 from zoneinfo import ZoneInfo
 
+from birdbell.naming.records import Classifier
 from birdbell.storage.store import Record, Transaction
 
 RINGS_AN_HOUR = 20
@@ -22,6 +23,8 @@ class Household(Record, frozen=True):
     webhook_secret_hash: str = ""
     pairing_hash: str = ""
     pairing_ends_at: float = 0.0
+    digested_visits: dict[str, int] | None = None  # how many each camera had opened at the last digest
+    classifier: Classifier | None = None
 
     @property
     def address(self) -> tuple[str]:

@@ -9,13 +9,16 @@ from PIL import Image
 
 from birdbell.alerts import captions, pictures
 from birdbell.alerts.messenger import LARGEST_DOCUMENT_BYTES, Message
+from birdbell.alerts.visits import Shot
 from birdbell.bot.buttons import buttons_for
 from birdbell.errors import BadPhotoError
 from birdbell.live.audience import Household, household_in
-from birdbell.live.outbox import AnySubject, Note, Original, Sheet, Snapshot, VisitAlert
+from birdbell.live.outbox import Note, Original, Sheet, Snapshot
 from birdbell.live.photo_keys import name_of
 from birdbell.live.records import Camera, Sighting
-from birdbell.photos.crops import close_crop
+from birdbell.naming.crops import square_of
+from birdbell.naming.records import is_silent
+from birdbell.photos.crops import close_crop, decode_for_crop
 from birdbell.storage.store import Result, Store, Transaction
 
 log = logging.getLogger(__name__)
@@ -28,10 +31,23 @@ class Draft(NamedTuple):
     picture: Callable[[], bytes | None] = lambda: None  # drawn only if some chat needs it, and then once
 
 
-def draft(store: Store, reads: Transaction, subject: AnySubject) -> Draft:
+class CloseUp(NamedTuple):
+    """Both from one decoding, which is most of an alert's delay. Empty if the photo is gone."""
+
+    picture: bytes | None = None
+    square: Image.Image | None = None  # for the classifier
+
+
+def close_up(store: Store, shot: Shot) -> CloseUp:
+    def draw(data: bytes) -> CloseUp:
+        photo, window = decode_for_crop(data, shot.box, pictures.SIDE_PX)
+        return CloseUp(pictures.alert_picture(photo, window, shot.box), square_of(photo, shot.box))
+
+    return _drawn(store, shot.photo, draw) or CloseUp()
+
+
+def draft(store: Store, reads: Transaction, subject: Note | Snapshot | Sheet | Original) -> Draft:
     match subject:
-        case VisitAlert():
-            return _alert(store, reads, subject)
         case Note():
             return Draft(Message(subject.html), subject.ring)
         case Snapshot():
@@ -45,16 +61,18 @@ def draft(store: Store, reads: Transaction, subject: AnySubject) -> Draft:
             return Draft(_original(store, subject))
 
 
-def _alert(store: Store, reads: Transaction, subject: VisitAlert) -> Draft:
-    sighting, camera = reads.get(Sighting, subject.camera, subject.visit), reads.get(Camera, subject.camera)
-    if not sighting or not camera:
-        raise LookupError(f"visit {subject.visit} of {subject.camera} is not in the table")
+def alert_draft(reads: Transaction, sighting: Sighting, shown: Callable[[], CloseUp], now: float) -> Draft:
+    if not (camera := reads.get(Camera, sighting.camera)):
+        raise LookupError(f"camera {sighting.camera} is not in the table")
     household, visit, best = household_in(reads), sighting.visit, sighting.visit.best
-    began = captions.moment(household.local(visit.first_at), household.local(store.clock.now()), seconds=True)
-    html = captions.visit(camera.name, began, visit, name_of(best.photo), sighting.dismissed)
-    picture = cache(lambda: _drawn(store, best.photo, lambda data: pictures.alert_picture(data, best.box)))
-    message = Message(html, buttons=buttons_for(sighting))
-    return Draft(message, not sighting.dismissed, f"{best.photo} {tuple(best.box)}", picture)
+    began = captions.moment(household.local(visit.first_at), household.local(now), seconds=True)
+    silent = is_silent(sighting.name, camera.config.names.silent)
+    html = captions.visit(
+        camera.name, began, visit, name_of(best.photo), sighting.dismissed, sighting.name, silent
+    )
+    ring = not sighting.dismissed and not (silent and sighting.hushed)
+    message = Message(html, buttons=buttons_for(sighting, silent))
+    return Draft(message, ring, f"{best.photo} {tuple(best.box)}", lambda: shown().picture)
 
 
 def _sheet(store: Store, reads: Transaction, subject: Sheet) -> bytes | None:

@@ -10,8 +10,8 @@ from birdbell.live.cameras import real_cameras
 from birdbell.live.ledger import LATE_AFTER_S, interval_of, latest_arrivals
 from birdbell.live.outbox import Letter, post_alert
 from birdbell.live.recording import activity_of
-from birdbell.live.records import Camera, Sighting, sortable
-from birdbell.live.summaries import sheet_of, tally_sheet, visits_between
+from birdbell.live.records import Activity, Camera, Sighting, sortable
+from birdbell.live.summaries import sheet_of, tally_sheet, visits_between, visits_numbered
 from birdbell.storage.store import Transaction
 
 SILENCE_S, SILENT_INTERVALS = 300.0, 5
@@ -65,24 +65,31 @@ def summarise_backlog(transaction: Transaction, camera: Camera, now: float) -> N
 
 
 def post_digest(transaction: Transaction, now: float) -> None:
-    """It covers the time since the last one, so that a visit late in the evening is counted the next day."""
+    """It counts the visits that have come in since the last one, so that each is in exactly one."""
     household = household_in(transaction)
     if (
         not household.digest_time
         or (end := household.latest(household.digest_time, now)) <= household.digested_until
     ):
         return
-    transaction.put(replace(household, digested_until=end))
-    if not household.digested_until:
-        return  # nothing was watched before this
+    cameras, digested = real_cameras(transaction), household.digested_visits
+    transaction.prefetch(Activity.key_of(camera.id) for camera in cameras)
+    opened = {camera.id: activity_of(transaction, camera.id).visits_opened for camera in cameras}
+    if not household.digested_until:  # nothing was watched before this
+        transaction.put(replace(household, digested_until=end, digested_visits={}))
+        return
+    transaction.put(replace(household, digested_until=end, digested_visits=(digested or {}) | opened))
     begin = max(household.digested_until, (household.local(end) - timedelta(days=2)).timestamp())
-    active = [
-        camera
-        for camera in real_cameras(transaction)
-        if any(arrival.offered_at >= begin for arrival in latest_arrivals(transaction, camera.id, 1))
-    ]
-    sheet = tally_sheet(transaction, f"{household.local(end):%A}'s digest", active, begin, end)
-    if sheet.visits or (active and now - end < LONGEST_BACKLOG_WAIT_S):
+    visits = {}
+    for camera in cameras:
+        if digested is None:  # the digest has been off, or has not yet kept count
+            found = visits_between(transaction, camera.id, begin, now)
+        else:
+            found = visits_numbered(transaction, camera.id, digested.get(camera.id, 0), opened[camera.id])
+        if found or any(each.offered_at >= begin for each in latest_arrivals(transaction, camera.id, 1)):
+            visits[camera.name] = found
+    sheet = tally_sheet(f"{household.local(end):%A}'s digest", visits)
+    if sheet.visits or (visits and now - end < LONGEST_BACKLOG_WAIT_S):
         transaction.put(Letter(f"digest/{sortable(end)}", sheet, now))
 
 

@@ -3,6 +3,7 @@
 import msgspec
 from msgspec.structs import replace
 
+from birdbell.alerts.visits import Shot
 from birdbell.live.ledger import LATE_AFTER_S
 from birdbell.live.records import REMEMBERED_S, Sighting
 from birdbell.storage.store import Record, Transaction
@@ -44,13 +45,21 @@ class Original(Subject, frozen=True, tag="original"):
     reply_to: int
 
 
+class Inspection(Subject, frozen=True, tag="inspection"):
+    """No message, but work for the classifier: shots that joined a silent visit, or a late visit to name."""
+
+    camera: str
+    visit: str
+    shots: tuple[Shot, ...] = ()
+
+
 AnySubject = VisitAlert | Note | Snapshot | Sheet | Original
 
 
 class Letter(Record, frozen=True):
     kind = "outbox"  # the table's stream is filtered on this
     id: str
-    subject: AnySubject
+    subject: AnySubject | Inspection
     posted_at: float
     chat: int | None = None  # None is every paired chat
     due_at: float = 0.0

@@ -1,17 +1,18 @@
 """Write down a verdict with all that follows from it, in one commit: the visit, the shoot, the letters."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from birdbell.alerts import captions
-from birdbell.alerts.visits import Shot, join
-from birdbell.live.audience import HOUR_S
+from birdbell.alerts.visits import Joined, Shot, join
+from birdbell.live.audience import HOUR_S, household_in
 from birdbell.live.ledger import interval_of, latest_arrivals
-from birdbell.live.outbox import Letter, Note, Snapshot, post_alert
+from birdbell.live.outbox import Inspection, Letter, Note, Snapshot, post_alert
 from birdbell.live.photo_keys import digest_of, name_of
 from birdbell.live.records import Activity, Camera, Judgement, Kept, Sighting, sortable
+from birdbell.live.settings import CameraSettings
 from birdbell.storage.store import Transaction
 from birdbell.vision.verdict import Verdict
 
@@ -43,7 +44,7 @@ def record(transaction: Transaction, camera: Camera, outcome: Outcome, now: floa
     if outcome.shots:
         # From the ledger, which misses no photo; a burst or lost events would stretch the detector's view.
         interval_s = interval_of(latest_arrivals(transaction, camera.id))
-        judgement = _place_hit(transaction, judgement, outcome, camera.config.visits.gap_at(interval_s))
+        judgement = _place_hit(transaction, judgement, outcome, camera.config, interval_s)
     if verdict.status != "blank":
         transaction.put(Kept(camera.id, photo, outcome.at))
     transaction.put(judgement)
@@ -78,8 +79,14 @@ def _tell_of_failure(transaction: Transaction, camera: Camera, judgement: Judgem
         transaction.put(Letter(f"failed/{digest_of(judgement.photo)}/{sortable(now)}", note, now))
 
 
-def _place_hit(transaction: Transaction, judgement: Judgement, outcome: Outcome, gap_s: float) -> Judgement:
-    camera, now = judgement.camera, judgement.judged_at
+def _place_hit(
+    transaction: Transaction,
+    judgement: Judgement,
+    outcome: Outcome,
+    config: CameraSettings,
+    interval_s: float,
+) -> Judgement:
+    camera, now, gap_s = judgement.camera, judgement.judged_at, config.visits.gap_at(interval_s)
     activity = activity_of(transaction, camera)
     nearby = {each.visit.id: each for each in visits_around(transaction, camera, outcome.at)}
     new_id = f"{sortable(outcome.at)}-{digest_of(outcome.photo)[:6]}"
@@ -96,9 +103,14 @@ def _place_hit(transaction: Transaction, judgement: Judgement, outcome: Outcome,
     for visit in (joined.visit, *joined.others):
         sighting = replace(nearby[visit.id], visit=visit, gap_s=gap_s, updated_at=now)
         if sighting.late and outcome.late and not (told and visit is joined.visit):
-            transaction.put(sighting)
+            transaction.put(replace(sighting, hushed=False))
+            if visit.best.photo == outcome.photo and household_in(transaction).classifier:
+                _post_inspection(transaction, judgement, visit.id)
         else:
             post_alert(transaction, replace(sighting, late=False), now)
+            may_hide = config.names.silent and sighting.hushed is not False
+            if may_hide and (shots := _unseen_shots(joined, visit.id, nearby)):
+                _post_inspection(transaction, judgement, visit.id, shots)
     if joined.opened and outcome.late:
         since = activity.backlog_since if activity.backlog else now
         activity = replace(activity, backlog=(*activity.backlog, visit_id), backlog_since=since)
@@ -112,3 +124,19 @@ def _place_hit(transaction: Transaction, judgement: Judgement, outcome: Outcome,
     else:
         sequel = "its visit has an alert already"
     return replace(judgement, reason=f"{judgement.reason}; {sequel}", visit=visit_id, alert=alert)
+
+
+def _unseen_shots(joined: Joined, visit: str, nearby: Mapping[str, Sighting]) -> Sequence[Shot]:
+    """What has just come into a visit, without the shot that its own alert will be named by."""
+    shots = joined.shots[visit]
+    if visit != joined.visit.id:
+        return shots
+    return shots[1:] if joined.opened else [*shots, *(nearby[part].visit.best for part in joined.absorbed)]
+
+
+def _post_inspection(
+    transaction: Transaction, judgement: Judgement, visit: str, shots: Sequence[Shot] = ()
+) -> None:
+    subject = Inspection(judgement.camera, visit, tuple(shots))
+    letter_id = f"inspection/{digest_of(judgement.photo)}/{visit}"
+    transaction.put(Letter(letter_id, subject, judgement.judged_at, shown=True))

@@ -5,8 +5,9 @@ import msgspec
 from birdbell.alerts.visits import Visit
 from birdbell.live.photo_keys import digest_of
 from birdbell.live.settings import CameraSettings
+from birdbell.naming.records import Name, Reading
 from birdbell.photos.boxes import Box
-from birdbell.storage.store import Record
+from birdbell.storage.store import Record, Transaction
 from birdbell.vision.verdict import Status
 
 DAY_S = 86_400
@@ -105,6 +106,12 @@ class Sighting(Record, frozen=True):
     posted: bool = False  # the outbox holds a letter that will show its latest state
     dismissed: bool = False  # "Not an animal"
     merged_into: str | None = None
+    name: Name | None = None
+    named_by: str = ""  # the shot that was the best when it was named
+    readings: dict[str, Reading] = msgspec.field(default_factory=dict)  # of its best shots
+    # Whether its kind kept its alert from ringing, so that its further shots need inspecting. None until
+    # the alert goes out, and for a camera that silences no kind.
+    hushed: bool | None = None
 
     @property
     def address(self) -> tuple[str, str]:
@@ -117,6 +124,14 @@ class Sighting(Record, frozen=True):
     @property
     def closes_at(self) -> float:
         return self.updated_at + self.gap_s
+
+
+def whole_of(transaction: Transaction, camera: str, visit: str) -> Sighting | None:
+    """The visit, or the one that it has proved to be a part of."""
+    sighting = transaction.get(Sighting, camera, visit)
+    while sighting and sighting.merged_into:
+        sighting = transaction.get(Sighting, camera, sighting.merged_into)
+    return sighting
 
 
 class Activity(Record, frozen=True):

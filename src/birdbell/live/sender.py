@@ -2,17 +2,18 @@
 
 import logging
 from collections.abc import Callable
-from dataclasses import dataclass, field
-from functools import partial
+from functools import cache, partial
 
 from msgspec.structs import replace
 
 from birdbell.alerts.messenger import Messenger
-from birdbell.live.audience import HOUR_S, Household
+from birdbell.live.audience import HOUR_S, Household, household_in
 from birdbell.live.bridging import BURST_S, may_be_bridged
 from birdbell.live.delivery import LEASE_S, Delivery, LeaseLostError, Result
-from birdbell.live.drafts import draft
-from birdbell.live.outbox import Letter, Undelivered, VisitAlert
+from birdbell.live.drafts import Draft, alert_draft, close_up, draft
+from birdbell.live.namer import Namer
+from birdbell.live.naming import Named, Naming
+from birdbell.live.outbox import Inspection, Letter, Undelivered, VisitAlert
 from birdbell.live.records import Camera, Sighting
 from birdbell.storage.store import Store, Transaction, UnreadableRecordError
 
@@ -26,12 +27,17 @@ PASSING_ERROR_S = 120.0  # a dropped connection is not worth an email
 log = logging.getLogger(__name__)
 
 
-@dataclass(frozen=True)
 class Sender:
-    store: Store
-    messenger: Messenger
-    # Told when messages are not getting out.
-    on_trouble: Callable[[str], None] = field(default=lambda _: None)
+    def __init__(
+        self, store: Store, messenger: Messenger, on_trouble: Callable[[str], None] = lambda _: None
+    ) -> None:
+        """`on_trouble` is told when messages are not getting out."""
+        self.store, self.messenger, self.on_trouble = store, messenger, on_trouble
+        self.namer = Namer(store)
+
+    def prepare_names(self) -> None:
+        """Load the classifier, or let go of one that has been removed. It can take seconds."""
+        self.namer.prepare(household_in(self.store.read()).classifier)
 
     def drain(self, budget_s: float = 25.0, patience_s: float = PATIENCE_S) -> None:
         """Deliver what is due, new alerts first. No letter is begun after `budget_s`."""
@@ -54,8 +60,7 @@ class Sender:
         reads, shown = self.store.read(), None
         delivery = Delivery(self.store, self.messenger, letter)
         try:
-            shown = _sighting_in(reads, letter)
-            result = self._attempt(reads, delivery, shown)
+            result, shown = self._attempt(reads, delivery)
         except LeaseLostError:
             return
         except Exception as error:  # one letter's trouble must not hold up the rest
@@ -82,23 +87,41 @@ class Sender:
         transaction.put(letter)
         return letter
 
-    def _attempt(self, reads: Transaction, delivery: Delivery, sighting: Sighting | None) -> Result:
-        letter, now = delivery.letter, self.store.clock.now()
+    def _attempt(self, reads: Transaction, delivery: Delivery) -> tuple[Result, Sighting | None]:
+        """Also gives an alert's visit as it was shown."""
+        letter, subject = delivery.letter, delivery.letter.subject
+        sighting = _sighting_in(reads, letter)
         if sighting and sighting.merged_into:
-            return Result(reached=True)
+            return Result(reached=True), sighting
         if letter.crashes >= MOST_CRASHES:
-            return Result(letter.shown, error=f"Sending it was cut short {MOST_CRASHES} times in a row")
-        if (
-            sighting
-            and not letter.shown
-            and now < letter.posted_at + BURST_S
-            and may_be_bridged(reads, sighting)
-        ):
-            return Result(reached=False, retry_at=now + HOLD_S)
-        drafted = draft(self.store, reads, letter.subject)
-        if letter.crashes >= CRASHES_WITH_PICTURE:  # perhaps drawing it is what kills the process
-            drafted = drafted._replace(picture=lambda: None)
-        return delivery.to_everyone(reads, drafted)
+            error = f"Sending it was cut short {MOST_CRASHES} times in a row"
+            return Result(letter.shown, error=error), sighting
+        if isinstance(subject, Inspection):
+            is_done = Naming(self.store, self.namer, reads, subject.camera).inspect(reads, subject)
+            return Result(reached=True, retry_at=None if is_done else 0.0), None
+        if not isinstance(subject, VisitAlert):
+            return _send(reads, delivery, draft(self.store, reads, subject)), None
+        if not (sighting := reads.get(Sighting, subject.camera, subject.visit)):
+            raise LookupError(f"visit {subject.visit} of {subject.camera} is not in the table")
+        return self._alert(reads, delivery, sighting)
+
+    def _alert(self, reads: Transaction, delivery: Delivery, sighting: Sighting) -> tuple[Result, Sighting]:
+        """A name that is not ready in time follows in an edit, which gives way to new alerts meanwhile."""
+        letter, now = delivery.letter, self.store.clock.now()
+        if not letter.shown and now < letter.posted_at + BURST_S and may_be_bridged(reads, sighting):
+            return Result(reached=False, retry_at=now + HOLD_S), sighting
+        naming = Naming(self.store, self.namer, reads, sighting.camera)
+        shown = cache(partial(close_up, self.store, sighting.visit.best))
+        if letter.crashes >= CRASHES_WITH_PICTURE:
+            named = Named(sighting)  # it gets no picture, so its photo is not opened
+        elif not letter.shown:
+            named = naming.for_first_alert(sighting, shown)
+        elif not (named := naming.for_edit(sighting)).is_final:
+            return Result(reached=True, retry_at=0.0), sighting
+        result = _send(reads, delivery, alert_draft(reads, named.sighting, shown, now))
+        if result.reached and result.retry_at is None and not named.is_final:
+            result = Result(reached=True, retry_at=0.0)
+        return result, named.sighting
 
     def _settle(self, transaction: Transaction, held: Letter, result: Result, shown: Sighting | None) -> None:
         if transaction.get(Letter, held.id) != held:
@@ -125,6 +148,12 @@ class Sender:
         if result.retry_at is not None or not result.reached:
             transaction.get(Undelivered, letter.id)
             transaction.put(Undelivered(letter, now))
+
+
+def _send(reads: Transaction, delivery: Delivery, drafted: Draft) -> Result:
+    if delivery.letter.crashes >= CRASHES_WITH_PICTURE:  # perhaps drawing it is what kills the process
+        drafted = drafted._replace(picture=lambda: None)
+    return delivery.to_everyone(reads, drafted)
 
 
 def _urgency(letter: Letter, now: float) -> tuple[bool, bool, float, str]:

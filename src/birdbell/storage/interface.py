@@ -1,6 +1,8 @@
-"""What the live service asks of storage: a table with conditional commits, photos and backgrounds."""
+"""What the live service asks of storage: a table with conditional commits, photos, backgrounds and models."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager
+from pathlib import Path
 from typing import NamedTuple, Protocol
 
 MOST_CHANGES = 100  # in one commit; DynamoDB's limit
@@ -68,6 +70,9 @@ class Objects(Protocol):
 
     def release_photos(self, keys: Sequence[str]) -> None:
         """Stop holding these: delete uploaded copies, and only forget files in a user's own folder."""
+
+    def model_file(self, key: str) -> AbstractContextManager[Path]:
+        """A classifier's graph, as a file on this machine until the block ends."""
 
     def read_background(self, camera: str) -> StoredBackground | None: ...
 

@@ -3,6 +3,7 @@
 import os
 import secrets
 from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 
 from birdbell.photos.files import read_photo
@@ -77,6 +78,9 @@ class LocalObjects:
         with self.database.transaction():
             for key in keys:
                 self.database.run("DELETE FROM photos WHERE key = ?", (key,))
+
+    def model_file(self, key: str) -> AbstractContextManager[Path]:
+        return nullcontext(Path(key))
 
     def read_background(self, camera: str) -> StoredBackground | None:
         rows = self.database.run("SELECT data, revision FROM backgrounds WHERE camera = ?", (camera,))

@@ -1,6 +1,10 @@
-"""Photos and backgrounds on S3."""
+"""Photos, backgrounds and models on S3."""
 
-from collections.abc import Sequence
+import shutil
+import tempfile
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 from urllib.parse import urlencode
 
@@ -60,6 +64,15 @@ class S3Objects:
             reply = self.client.delete_objects(Bucket=self.bucket, Delete={"Objects": doomed, "Quiet": True})
             if errors := reply.get("Errors"):
                 raise OSError(f"S3 kept {len(errors)} expired photos: {errors[0].get('Code')}")
+
+    @contextmanager
+    def model_file(self, key: str) -> Iterator[Path]:
+        if not (reply := self._get(key)):
+            raise FileNotFoundError(f"{key} is not in the bucket")
+        with tempfile.TemporaryDirectory() as scratch:
+            with reply["Body"] as _, (path := Path(scratch, "model.onnx")).open("wb") as file:
+                shutil.copyfileobj(reply["Body"], file, 2**20)
+            yield path
 
     def read_background(self, camera: str) -> StoredBackground | None:
         reply = self._get(background_key(camera))

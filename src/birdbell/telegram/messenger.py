@@ -5,6 +5,7 @@ from typing import Any
 from birdbell.alerts.messenger import Message, RejectedError
 from birdbell.telegram.api import BotApi
 
+BUTTONS_A_ROW = 2  # a phone cuts the labels of more
 _NOTHING_TO_EDIT = ("message is not modified", "message to edit not found", "MESSAGE_ID_INVALID")
 
 
@@ -57,5 +58,6 @@ class TelegramMessenger:
 
 
 def _common(chat: int, message: Message) -> dict[str, Any]:
-    row = [{"text": button.label, "callback_data": button.data} for button in message.buttons]
-    return {"chat_id": chat, "reply_markup": {"inline_keyboard": [row]} if row else None}
+    keys = [{"text": button.label, "callback_data": button.data} for button in message.buttons]
+    rows = [keys[start : start + BUTTONS_A_ROW] for start in range(0, len(keys), BUTTONS_A_ROW)]
+    return {"chat_id": chat, "reply_markup": {"inline_keyboard": rows} if rows else None}

@@ -24,6 +24,7 @@ from birdbell.live.recovery import retry_failures
 from birdbell.live.sender import Sender
 from birdbell.live.settings import CameraSettings
 from birdbell.live.tick import tick
+from birdbell.naming.records import Classifier
 from birdbell.photos.feed import Feed, Found
 from birdbell.storage.interface import Stamp
 from birdbell.storage.local import open_local
@@ -45,7 +46,8 @@ log = logging.getLogger(__name__)
 class Watcher:
     """Call `run`, or `step` from a loop of your own.
 
-    Without a `bot`, messages go to `say` and their pictures into `out`.
+    Without a `bot`, messages go to `say` and their pictures into `out`. With a `classifier`, alerts
+    name their visitors.
     """
 
     def __init__(
@@ -57,6 +59,7 @@ class Watcher:
         bot: BotApi | None = None,
         out: Path | None = None,
         existing: bool = False,
+        classifier: Classifier | None = None,
         say: Callable[[str], None] = print,
         clock: Clock | None = None,
     ) -> None:
@@ -72,7 +75,7 @@ class Watcher:
         self._poller = Poller(self.store, bot) if bot else None
         self._turn = Turn(home() / "bot.lock")
         self.camera = self.store.transact(
-            lambda transaction: self._enrol(transaction, name, (config or Config()).for_camera)
+            lambda transaction: self._enrol(transaction, name, (config or Config()).for_camera, classifier)
         )
         retry_failures(self.store)
 
@@ -83,6 +86,7 @@ class Watcher:
         self._tick()
         if self._may_send():
             self._sender.drain()
+        self._sender.prepare_names()
         return judged
 
     def run(self, stop: threading.Event, on_photo: Callable[[Judgement], None] = lambda _: None) -> None:
@@ -94,6 +98,7 @@ class Watcher:
             return thread
 
         start(self._tick, TICK_EVERY_S)
+        start(self._sender.prepare_names, TICK_EVERY_S)
         start(self._listen, SEND_EVERY_S)
         senders = [start(self._send_due, SEND_EVERY_S) for _ in range(SENDERS if self._poller else 1)]
         try:
@@ -105,18 +110,27 @@ class Watcher:
             stop.set()
             for sender in senders:
                 sender.join(timeout=5)  # a message cut off before its receipt would be sent again
+            self._sender.namer.close()
             self._turn.release()
 
-    def _enrol(self, transaction: Transaction, name: str | None, config: CameraSettings) -> Camera:
+    def _enrol(
+        self,
+        transaction: Transaction,
+        name: str | None,
+        config: CameraSettings,
+        classifier: Classifier | None,
+    ) -> Camera:
         folder = self.feed.folder
         camera = transaction.get(Camera, folder_id(folder))
         camera = camera or Camera(folder_id(folder), printable(folder.name or str(folder))[:LONGEST_NAME])
         if config.detector.sensitivity == "normal":  # keep what /sensitivity chose
             config = override(config, {"detector.sensitivity": camera.config.detector.sensitivity})
+        if not config.names.silent:  # and what /silence did
+            config = replace(config, names=camera.config.names)
         camera = replace(camera, name=checked_name(name) if name else camera.name, config=config)
         transaction.put(camera)
-        if not transaction.get(Household, "settings"):
-            transaction.put(Household(time_zone=local_time_zone()))
+        household = transaction.get(Household, "settings") or Household(time_zone=local_time_zone())
+        transaction.put(replace(household, classifier=classifier))
         if not self._poller and not transaction.get(Chat, str(CONSOLE_CHAT)):
             transaction.put(Chat(CONSOLE_CHAT, "This terminal", 0.0))
         return camera

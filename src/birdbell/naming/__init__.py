@@ -1,0 +1,1 @@
+"""What kind of animal a visitor is. No AWS, Telegram or CLI code."""

@@ -1,0 +1,123 @@
+"""From a classifier's outputs to a name, or to none. Pure. benchmarks/names measures the thresholds."""
+
+import math
+from collections.abc import Mapping, Sequence
+
+from msgspec.structs import replace
+
+from birdbell.errors import BirdbellError
+from birdbell.naming.imagenet import CLASSES, GROUPS, KINDS
+from birdbell.naming.records import (
+    BIRD,
+    HUMMINGBIRD,
+    MAMMAL,
+    Classifier,
+    Name,
+    Reading,
+    is_silent,
+    key_of,
+    kind_of,
+)
+
+LEAST_KEPT = 0.001
+SURE_OF_GROUP = {BIRD: 0.5, MAMMAL: 0.7}
+SURE_OF_KIND, LIKELY_KIND = 0.6, 0.4
+SURE_OF_OWN, LIKELY_OWN = 0.9, 0.6
+AGREEMENT = 0.5  # of the name's probability over all the crops, which the crop that is shown must give it
+MAMMAL_ODDS = 2.0
+EMPTY_CLASSES = {"background", "blank", "empty", "no animal", "none", "nothing"}
+
+
+def reading_of(logits: Sequence[Sequence[float]], classifier: Classifier, took_s: float = 0.0) -> Reading:
+    expected = [CLASSES, len(classifier.labels)][: len(classifier.graphs)]
+    if list(map(len, logits)) != expected or not all(isinstance(x, float) for each in logits for x in each):
+        raise BirdbellError("It does not give one number for each of its classes")
+    general, *own = map(_softmax, logits)
+    classes = GROUPS | {name: kind.classes for name, kind in KINDS.items()}
+    return Reading(
+        _kept({name: sum(general[index] for index in indices) for name, indices in classes.items()}),
+        _kept(dict(zip(classifier.labels, *own, strict=True))) if own else {},
+        round(took_s, 3),
+    )
+
+
+def name_from(shown: Reading, others: Sequence[Reading], classifier: Classifier) -> Name | None:
+    """By all the crops, unless the one that is shown disagrees: two animals can share a visit."""
+    crops = [shown, *others]
+    pooled = Reading(_mean([each.general for each in crops]), _mean([each.own for each in crops]))
+    name = _name(pooled, classifier)
+    if name and _share(shown, name) >= AGREEMENT * _share(pooled, name):
+        return name
+    return _name(shown, classifier)
+
+
+def may_be_another(reading: Reading, silent: Sequence[str], classifier: Classifier) -> bool:
+    """Whether a further shot in a silent visit may be of a visitor that should ring.
+
+    No animal is plain in every shot, so one without a name is let pass if it still leans to a silent kind.
+    """
+    name, keys = _name(reading, classifier), set(map(key_of, silent))
+    if name and name.kind != MAMMAL:
+        return not is_silent(replace(name, sure=True), silent)
+    mammals = {MAMMAL, *(kind for kind, each in KINDS.items() if each.group == MAMMAL)}
+    leans_mammal = reading.general.get(MAMMAL, 0.0) > MAMMAL_ODDS * reading.general.get(BIRD, 0.0)
+    return not (keys & mammals and leans_mammal)
+
+
+def silenceable(classifier: Classifier) -> list[str]:
+    """The kinds that can be named without a question mark."""
+    own = [kind_of(label) for label in classifier.labels if key_of(label) not in EMPTY_CLASSES]
+    general = [name for name, kind in KINDS.items() if not kind.has_doubles]
+    return list({key_of(kind): kind for kind in [*own, *general, MAMMAL]}.values())
+
+
+def _name(reading: Reading, classifier: Classifier) -> Name | None:
+    general, classes = _general_name(reading.general), set(map(key_of, classifier.labels))
+    label = max(reading.own, key=reading.own.__getitem__, default="")
+    if reading.own.get(label, 0.0) < LIKELY_OWN or key_of(label) in EMPTY_CLASSES:
+        return general
+    # A user's model calls everything one of its classes, so ImageNet's vouches for what it was not taught.
+    is_other_mammal = general and general.sure and general.group == MAMMAL and general.kind != MAMMAL
+    if general and is_other_mammal and not any(general.kind in each for each in classes):
+        return general
+    knows_empty = bool(classes & EMPTY_CLASSES)
+    if not general and not knows_empty:
+        return None
+    is_animal = knows_empty or _sure_group(reading.general) is not None
+    sure = is_animal and reading.own[label] >= SURE_OF_OWN
+    return Name(kind_of(label), sure, is_hummingbird=label in classifier.hummingbird_labels)
+
+
+def _general_name(shares: Mapping[str, float]) -> Name | None:
+    if not (group := _sure_group(shares)):
+        return None
+    share, kind = max((shares.get(name, 0.0), name) for name, each in KINDS.items() if each.group == group)
+    if share < LIKELY_KIND:
+        return Name(group, True, group)
+    return Name(kind, share >= SURE_OF_KIND and not KINDS[kind].has_doubles, group, kind == HUMMINGBIRD)
+
+
+def _sure_group(shares: Mapping[str, float]) -> str | None:
+    return next((group for group, least in SURE_OF_GROUP.items() if shares.get(group, 0.0) >= least), None)
+
+
+def _share(reading: Reading, name: Name) -> float:
+    if name.group:
+        return reading.general.get(name.kind, 0.0)
+    return sum(share for label, share in reading.own.items() if kind_of(label) == name.kind)
+
+
+def _softmax(logits: Sequence[float]) -> list[float]:
+    highest = max(logits)
+    powers = [math.exp(each - highest) for each in logits]
+    total = sum(powers)
+    return [each / total for each in powers]
+
+
+def _kept(shares: Mapping[str, float]) -> dict[str, float]:
+    return {name: round(share, 3) for name, share in shares.items() if share >= LEAST_KEPT}
+
+
+def _mean(crops: Sequence[Mapping[str, float]]) -> dict[str, float]:
+    names = sorted({name for each in crops for name in each})
+    return {name: sum(each.get(name, 0.0) for each in crops) / len(crops) for name in names}

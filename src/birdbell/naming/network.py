@@ -1,0 +1,61 @@
+"""Graphs on OpenCV DNN, in a process of their own: one that crashes or hangs takes no alert with it."""
+
+import os
+import subprocess
+import sys
+import threading
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import IO, cast
+
+import msgspec
+from PIL import Image
+
+from birdbell.errors import BirdbellError
+from birdbell.models.squares import SIDE_PX
+from birdbell.naming import worker
+
+LONGEST_RUN_S = 30.0  # the first includes the loading
+
+
+class Network:
+    def __init__(self, graphs: Sequence[Path]) -> None:
+        """The files must stay until the first `run` is over."""
+        # Lambda puts its layers on the path, but not in the environment.
+        environment = {**os.environ, "PYTHONPATH": os.pathsep.join(filter(None, sys.path))}
+        self._process = subprocess.Popen(
+            [sys.executable, "-P", worker.__file__, str(SIDE_PX), *map(str, graphs)],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+            env=environment,
+        )
+        self._pictures, self._replies = (
+            cast(IO[bytes], each) for each in (self._process.stdin, self._process.stdout)
+        )
+
+    def run(self, square: Image.Image) -> list[list[float]]:
+        """Each graph's logits."""
+        watchdog = threading.Timer(LONGEST_RUN_S, self._process.kill)
+        watchdog.daemon = True
+        watchdog.start()
+        try:
+            with suppress(OSError):  # it has ended, and its last words say why
+                self._pictures.write(square.tobytes())
+                self._pictures.flush()
+            line = self._replies.readline()
+        finally:
+            watchdog.cancel()
+        if not line:
+            cause = f"it crashed, ran out of memory or took over {LONGEST_RUN_S:.0f} s"
+            raise BirdbellError(f"Its process ended with status {self._process.wait()}: {cause}")
+        reply: str | list[list[float]] = msgspec.json.decode(line)
+        if isinstance(reply, str):
+            raise BirdbellError(f"OpenCV cannot run it: {reply}")
+        return reply
+
+    def close(self) -> None:
+        self._process.kill()
+        with suppress(OSError), self._process:
+            pass
