@@ -42,12 +42,12 @@ SAM_BUILD := PATH="$(CURDIR)/.venv-lambda/bin:$$PATH" $(SAM) build
 build: .venv-sam/has-sam .venv-lambda/has-python
 	$(SAM_BUILD)
 
-# EMAIL and BUDGET count only on make's own command line: many shells export an EMAIL for git.
+# EMAIL, BUDGET and NAMES count only on make's own command line: many shells export an EMAIL for git.
 given = $(if $(filter command line,$(origin $(1))),$(2) "$$$(1)")
 
 # It runs `make build` itself, once the credentials have been checked and the questions answered.
 deploy: .venv/has-birdbell
-	@$(BIN)/python -m birdbell.cli.deploy deploy --sam $(SAM) $(call given,EMAIL,--email) $(call given,BUDGET,--budget)
+	@$(BIN)/python -m birdbell.cli.deploy deploy --sam $(SAM) $(call given,EMAIL,--email) $(call given,BUDGET,--budget) $(call given,NAMES,--names)
 
 # For the tests. `sam deploy` makes the same zips for itself.
 build-zips: build

@@ -33,11 +33,15 @@ def bench(module: str) -> ModuleType:
     return importlib.import_module(module)
 
 
+def makers() -> dict[str, Callable[[int], Any]]:
+    """Each scene's shots, from a seed."""
+    return {**bench("scenes").SCENES, **_other_scenes()}
+
+
 def folders(root: Path, family: str, seed: int) -> Iterator[Path]:
     """A family's scenes. `other` stages animals on other footage."""
-    makers = bench("scenes").SCENES | _other_scenes()
     out = root / f"seed{0 if family == 'real' else seed}"
-    for name, make in makers.items():
+    for name, make in makers().items():
         if name.startswith(f"{family}-"):
             yield written(out, name, lambda make=make: make(seed))  # type: ignore[misc]
 

@@ -30,9 +30,9 @@ def export(
     last: date | None,
     camera: str | None,
 ) -> None:
-    """Download a stack's kept photos, and a CSV of its visits, to the folder OUT.
+    """Download a stack's kept photos, and tables that `birdbell report` can draw, to the folder OUT.
 
-    Days are in the bot's time zone. Run again, it downloads only what is new. It overwrites nothing.
+    Days are in the bot's time zone. Run again, it downloads only what is new. It overwrites no photo.
     """
     from birdbell.live.audience import household_in
     from birdbell.stack.export import Export
@@ -49,14 +49,16 @@ def export(
         say(f"There are no kept photos or visits on those days ({days.time_zone}).")
         return
     fetched = list(progress(run.fetch(), "Exporting", len(run.photos)))
-    tables = run.write_tables(fetched)
+    tables, set_aside = run.write_tables(fetched)
     new, gone = sum(each.downloaded for each in fetched), sum(not each.path for each in fetched)
     visits, here = sum(each.counts for each in run.visits), len(fetched) - gone
     found = f"{count(visits, 'visit')} and {count(here, 'photo')} ({days.time_zone})"
     say(f"{found}: {new:,} downloaded, {here - new:,} already here.")
     if gone:
         say(f"{count(gone, 'photo')} had been deleted from the bucket.")
-    say(f"See {' and '.join(map(str, tables))}")
+    for path in set_aside:
+        say(f"An edited table had the name of a new one, and is now {path}")
+    say(f'See {" and ".join(map(str, tables))}. For charts, run: birdbell report "{out}"')
 
 
 @click.command()

@@ -20,6 +20,7 @@ from birdbell.wording import count, printable
 
 if TYPE_CHECKING:
     from birdbell.live.records import Judgement
+    from birdbell.naming.records import Classifier
     from birdbell.storage.store import Store
     from birdbell.telegram.api import BotApi
 
@@ -32,6 +33,12 @@ if TYPE_CHECKING:
 @click.option("--pair", is_flag=True, help="Set up a Telegram bot, or pair one more chat with it.")
 @click.option("--existing", is_flag=True, help="Also judge the photos that are already in the folder.")
 @out_option("Write the alerts' pictures here when no bot is set.")
+@click.option(
+    "--names",
+    metavar="yes|no|FOLDER",
+    help="Name the visitors, or do so with a model that `train` saved. It is remembered.  "
+    "[default: yes, if the classifier is installed]",
+)
 @click.option("--verbose", "-v", is_flag=True, help="Print every photo's verdict.")
 @detector_options
 def watch(
@@ -40,6 +47,7 @@ def watch(
     pair: bool,
     existing: bool,
     out: Path | None,
+    names: str | None,
     verbose: bool,
     config: Config,
 ) -> None:
@@ -52,9 +60,12 @@ def watch(
     from birdbell.watch import Watcher
 
     logging.basicConfig(format="%(message)s")
+    classifier = _classifier(names, config)
     token = _bot_token(ask=pair)
     bot = BotApi(lambda: token) if token else None
-    watcher = Watcher(folder, config, name=name, bot=bot, out=out, existing=existing, say=_show)
+    watcher = Watcher(
+        folder, config, name=name, bot=bot, out=out, existing=existing, classifier=classifier, say=_show
+    )
     if bot and token:
         _connect(watcher.store, bot, token, pair)
     else:
@@ -79,6 +90,37 @@ def watch(
 
 def _show(text: str) -> None:
     click.echo(printable(text))
+
+
+def _classifier(given: str | None, config: Config) -> "Classifier | None":
+    """Only a model that has just been asked for can keep `watch` from starting."""
+    from birdbell.home import home
+    from birdbell.models.catalogue import EFFICIENTNET
+    from birdbell.models.store import ModelStore
+    from birdbell.naming.choosing import NO, YES, checked_choice, classifier_of
+
+    store, path = ModelStore(config.survey.finding.models_folder, say), home() / "names"
+    if given is not None:
+        choice = checked_choice(given)
+    elif path.exists():
+        choice = os.fsdecode(path.read_bytes())
+    else:
+        choice = YES if store.has(EFFICIENTNET) else NO
+    try:
+        if given is None and choice != NO and not store.has(EFFICIENTNET):
+            raise BirdbellError("The classifier is no longer installed: --names fetches it again")
+        classifier = None if choice == NO else classifier_of(store.open(EFFICIENTNET), choice)
+    except BirdbellError as error:
+        if given is not None:
+            raise
+        say(f"Alerts will have no names. {error}")
+        return None
+    if given is not None:
+        with replacing(path) as scratch:
+            scratch.write_bytes(os.fsencode(choice))
+    if classifier:
+        say(f"Visitors are named by {classifier.description}.")
+    return classifier
 
 
 def _bot_token(ask: bool) -> str | None:

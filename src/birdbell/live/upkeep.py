@@ -80,7 +80,9 @@ def chase(store: Store, overdue: Overdue, requeue: Callable[[str], None]) -> Non
         requeue(overdue.photo)
 
 
-def unread_lines(transaction: Transaction, camera: Camera, chore: str, limit: int) -> Iterator[Arrival]:
+def unread_lines(
+    transaction: Transaction, camera: Camera, chore: str, limit: int | None = None
+) -> Iterator[Arrival]:
     """The ledger's lines beyond the chore's bookmark."""
     bookmark = Bookmark(camera.id, chore)
     bookmark = transaction.get(Bookmark, *bookmark.address) or bookmark

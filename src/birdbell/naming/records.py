@@ -20,6 +20,7 @@ class Classifier(msgspec.Struct, frozen=True):
     graphs: tuple[Graph, ...]  # ImageNet's, then the user's own if there is one
     labels: tuple[str, ...] = ()  # the user's classes, by output
     hummingbird_labels: tuple[str, ...] = ()
+    stored_at: float = 0.0  # so that storing it again, to mend it, makes the notifier try again at once
     format: int = FORMAT
 
     @property

@@ -15,8 +15,6 @@ ONLY_PLANNED = "REVIEW_IN_PROGRESS"
 
 
 class Warnings(NamedTuple):
-    """The template's parameters."""
-
     email: str = ""
     budget_usd: float = 0
 
@@ -75,7 +73,9 @@ def was_refused_memory(session: boto3.Session, name: str) -> bool:
     return any("'MemorySize' value failed" in event.get("ResourceStatusReason", "") for event in events)
 
 
-def sam_deploy(sam: Path, name: str, region: str, profile: str | None, warnings: Warnings) -> list[str]:
+def sam_deploy(
+    sam: Path, name: str, region: str, profile: str | None, warnings: Warnings, names: bool
+) -> list[str]:
     """The rest of its options are in samconfig.toml."""
     return [
         str(sam),
@@ -85,4 +85,5 @@ def sam_deploy(sam: Path, name: str, region: str, profile: str | None, warnings:
         "--parameter-overrides",
         f'Email="{warnings.email}"',  # SAM takes an empty value only in quotes
         f"MonthlyBudget={warnings.budget_usd:.10g}",
+        f"Names={str(names).lower()}",
     ]

@@ -5,6 +5,7 @@ from functools import partial
 
 from birdbell.stack import checks
 from birdbell.stack.chats import paired_chats
+from birdbell.stack.classifiers import check_names
 from birdbell.stack.deployed import Stack
 from birdbell.stack.findings import Finding, Health, examined, guarded
 from birdbell.stack.trial import ALERT, run_trial
@@ -19,6 +20,7 @@ def examine(stack: Stack) -> Iterator[Finding]:
         yield from examined("Webhook", partial(checks.check_webhook, stack))
     yield from examined("Schedule", partial(checks.check_chores, stack))
     yield from guarded("Test photos", partial(_trial, stack, bot_works))
+    yield from examined("Names", partial(check_names, stack))
     # After the trial, whose alert has just shown afresh which chats take messages.
     yield from examined("Chat", partial(checks.check_chats, stack))
     yield from examined("Camera", partial(checks.check_cameras, stack))

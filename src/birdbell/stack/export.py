@@ -3,22 +3,23 @@
 import os
 import tempfile
 import threading
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import NamedTuple, cast
 
-from botocore.exceptions import ClientError
-
 from birdbell.live.audience import household_in
 from birdbell.live.ledger import judgements_of
-from birdbell.live.photo_keys import name_of
-from birdbell.live.records import Camera, Judgement, Kept, Sighting
+from birdbell.live.photo_keys import digest_of, name_of
+from birdbell.live.records import Camera, Judgement, Kept, Sighting, whole_of
 from birdbell.spreadsheets import write_csv
-from birdbell.stack.kept import Days, kept_photos
+from birdbell.stack.kept import Days, kept_photos, unjudged_photos
 from birdbell.stack.placing import find_copy, place, safe_name, safe_part
+from birdbell.stack.survey_tables import bird_in, error_of, write_survey
 from birdbell.storage.s3 import S3Objects
 from birdbell.storage.store import Store
+from birdbell.survey.records import Photo
 
 DOWNLOADS_AT_ONCE = 6
 VISIT_COLUMNS = (
@@ -31,8 +32,9 @@ VISIT_COLUMNS = (
     "animal",
     "best_name",
     "best_file",
+    "kind",
 )
-PHOTO_COLUMNS = ("camera", "taken", "name", "file", "reduced", "status", "reason", "visit")
+FILE_COLUMNS = ("camera", "taken", "name", "file", "reduced", "status", "reason", "visit")
 
 
 class Fetched(NamedTuple):
@@ -58,7 +60,13 @@ class Export:
             ),
             key=lambda each: each.visit.first_at,
         )
-        self.photos = sorted({*kept_photos(self._reads, cameras, days), *self._best_shots()}, key=_in_order)
+        # In this order, so that a photo that is judged meanwhile is in one of the lists.
+        photos = [
+            *unjudged_photos(store, cameras, days),
+            *kept_photos(self._reads, cameras, days),
+            *self._best_shots(),
+        ]
+        self.photos = sorted({each.photo: each for each in photos}.values(), key=_in_order)
 
     def fetch(self) -> Iterator[Fetched]:
         """In the order they were taken. A photo that is already here is not downloaded."""
@@ -68,12 +76,17 @@ class Export:
         finally:
             pool.shutdown(cancel_futures=True)
 
-    def write_tables(self, fetched: Sequence[Fetched]) -> list[Path]:
+    def write_tables(self, fetched: Sequence[Fetched]) -> tuple[list[Path], list[Path]]:
+        """The export's own tables, and those of the survey's that were moved aside for having been edited."""
         files = {each.kept.photo: self._relative(each.path) for each in fetched}
-        return [
+        self._reads.prefetch(
+            Judgement.key_of(each.kept.camera, digest_of(each.kept.photo)) for each in fetched
+        )
+        own = [
             self._write("visits.csv", VISIT_COLUMNS, (self._visit_row(each, files) for each in self.visits)),
-            self._write("photos.csv", PHOTO_COLUMNS, self._photo_rows(fetched)),
+            self._write("files.csv", FILE_COLUMNS, map(self._file_row, fetched)),
         ]
+        return own, write_survey(self._out, list(self._survey_photos(fetched)))
 
     def _best_shots(self) -> Iterator[Kept]:
         """A visit that ran past midnight may have its best shot outside the range."""
@@ -82,20 +95,13 @@ class Export:
         return filter(None, (self._reads.get(Kept, *shot.address) for shot in shots))
 
     def _fetch(self, kept: Kept) -> Fetched:
-        client, bucket = self._objects.client, self._objects.bucket
-        day = f"{self._household.local(kept.at):%Y-%m-%d}"
-        path = self._out / safe_part(self._cameras[kept.camera].name) / day / safe_name(name_of(kept.photo))
-        try:
-            head = client.head_object(Bucket=bucket, Key=kept.photo)
-        except ClientError as error:
-            if error.response["Error"].get("Code") == "404":
-                return Fetched(kept)
-            raise
+        path = self._path_of(kept)
+        if not (head := self._objects.head(kept.photo)):
+            return Fetched(kept)
         reduced = head["Metadata"].get("reduced") == "1"
-        # The ETag of an object that was stored by one PUT, under S3's own encryption, is its MD5.
         if copy := find_copy(path, head["ContentLength"], head["ETag"].strip('"')):
             return Fetched(kept, copy, False, reduced)
-        data = client.get_object(Bucket=bucket, Key=kept.photo)["Body"].read()
+        data = self._objects.client.get_object(Bucket=self._objects.bucket, Key=kept.photo)["Body"].read()
         with self._placing:
             path = place(path, data)
         os.utime(path, (kept.at, kept.at))
@@ -113,32 +119,51 @@ class Export:
             _yes_or_no(not sighting.dismissed),
             name_of(visit.best.photo),
             files.get(visit.best.photo, ""),
+            sighting.name.text if sighting.name else "",
         )
 
-    def _photo_rows(self, fetched: Sequence[Fetched]) -> Iterator[Sequence[object]]:
-        for camera in self._cameras.values():
-            own = [each for each in fetched if each.kept.camera == camera.id]
-            judged = judgements_of(self._reads, camera.id, [each.kept.photo for each in own])
-            for each, judgement in zip(own, judged, strict=True):
-                yield (
-                    camera.name,
-                    self._moment(each.kept.at),
-                    name_of(each.kept.photo),
-                    self._relative(each.path),
-                    _yes_or_no(each.reduced) if each.path else "",
-                    *(
-                        (judgement.status, judgement.reason, self._visit_of(judgement))
-                        if judgement
-                        else [""] * 3
-                    ),
-                )
+    def _file_row(self, fetched: Fetched) -> Sequence[object]:
+        kept = fetched.kept
+        judgement, sighting = self._verdict_of(kept)
+        return (
+            self._cameras[kept.camera].name,
+            self._moment(kept.at),
+            name_of(kept.photo),
+            self._relative(fetched.path),
+            _yes_or_no(fetched.reduced) if fetched.path else "",
+            *((judgement.status, judgement.reason) if judgement else ("failed", error_of(None))),
+            sighting.visit.id if sighting else "",
+        )
 
-    def _visit_of(self, judgement: Judgement) -> str:
-        """The visit it joined may since have proved to be part of another."""
-        visit = judgement.visit or ""
-        while visit and (part := self._reads.get(Sighting, judgement.camera, visit)) and part.merged_into:
-            visit = part.merged_into
-        return visit
+    def _survey_photos(self, fetched: Sequence[Fetched]) -> Iterator[Photo]:
+        """A visit whose photos have been pruned is still counted, by the one that opened it."""
+        paths, opened = {each.kept: each.path for each in fetched}, defaultdict[Kept, list[Sighting]](list)
+        for each in sorted(self.visits, key=lambda each: -each.number):
+            opened[Kept(each.camera, each.visit.opening.photo, each.visit.opening.at)].append(each)
+        for kept in sorted({*paths, *opened}, key=_in_order):
+            judgement, joined = self._verdict_of(kept)
+            present = [each for each in opened.get(kept) or filter(None, [joined]) if each.counts]
+            camera, path = self._cameras[kept.camera].name, paths.get(kept)
+            gone = self._path_of(kept)
+            yield Photo(
+                self._relative(path or gone.with_stem(f"{gone.stem} (deleted {digest_of(kept.photo)[:6]})")),
+                safe_part(camera),
+                camera,
+                self._household.local(kept.at).replace(tzinfo=None, microsecond=0, fold=0),
+                time_source="upload",
+                error=None if present else error_of(judgement),
+                birds=tuple(bird_in(kept.photo, each, judgement) for each in present),
+                visit=present[0].number if present else None,
+            )
+
+    def _verdict_of(self, kept: Kept) -> tuple[Judgement | None, Sighting | None]:
+        (judgement,) = judgements_of(self._reads, kept.camera, [kept.photo])
+        visit = judgement.visit if judgement else None
+        return judgement, whole_of(self._reads, kept.camera, visit) if visit else None
+
+    def _path_of(self, kept: Kept) -> Path:
+        day = f"{self._household.local(kept.at):%Y-%m-%d}"
+        return self._out / safe_part(self._cameras[kept.camera].name) / day / safe_name(name_of(kept.photo))
 
     def _write(self, name: str, columns: Sequence[str], rows: Iterable[Sequence[object]]) -> Path:
         with tempfile.TemporaryDirectory() as scratch:

@@ -7,7 +7,9 @@ from zoneinfo import ZoneInfo
 
 from birdbell.errors import BirdbellError
 from birdbell.live.cameras import camera_id_for
-from birdbell.live.records import Camera, Kept, sortable
+from birdbell.live.ledger import judgements_of
+from birdbell.live.records import Camera, Kept, Overdue, sortable
+from birdbell.live.upkeep import OVERDUE_CHORE, unread_lines
 from birdbell.stack.deleting import delete_records
 from birdbell.storage.store import R, Store, Transaction
 
@@ -25,6 +27,10 @@ class Days(NamedTuple):
         keys = {end: sortable(self._midnight(day)) for end, day in bounds.items() if day}
         return reads.query(kind, camera.id, first=keys.get("first", "0"), last=keys.get("last", "~"))
 
+    def covers(self, at: float) -> bool:
+        day = datetime.fromtimestamp(at, ZoneInfo(self.time_zone)).date()
+        return (self.first or day) <= day <= (self.last or day)
+
     def _midnight(self, day: date) -> float:
         return datetime.combine(day, time(0), ZoneInfo(self.time_zone)).timestamp()
 
@@ -41,6 +47,21 @@ def cameras_with_photos(reads: Transaction, name: str | None = None) -> list[Cam
 
 def kept_photos(reads: Transaction, cameras: Sequence[Camera], days: Days) -> list[Kept]:
     return [kept for camera in cameras for kept in days.records(reads, Kept, camera)]
+
+
+def unjudged_photos(store: Store, cameras: Sequence[Camera], days: Days) -> Iterator[Kept]:
+    """Those in the bucket that the detector has not got through. Any of them may show a bird."""
+    reads = store.read()
+    for camera in cameras:
+        lines = list(unread_lines(reads, camera, OVERDUE_CHORE))
+        overdue = [each for each in reads.query(Overdue) if each.camera == camera.id]
+        offered = [
+            Kept(camera.id, each.photo, each.at) for each in (*lines, *overdue) if days.covers(each.at)
+        ]
+        judged = judgements_of(reads, camera.id, [each.photo for each in offered])
+        for each, judgement in zip(offered, judged, strict=True):
+            if not judgement and store.objects.has_photo(each.photo):
+                yield each
 
 
 def delete_photos(store: Store, photos: Sequence[Kept]) -> None:

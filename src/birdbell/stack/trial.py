@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from statistics import median
 from typing import TypeVar
 
+from birdbell.clock import Clock
 from birdbell.live.cameras import add_camera, remove_camera
 from birdbell.live.ledger import judgements_of
 from birdbell.live.outbox import Letter, Receipt, Undelivered, alert_id
@@ -61,6 +62,13 @@ def run_trial(stack: Stack, with_alert: bool) -> list[Finding]:
             trial_camera.forget_trial(stack.store)
 
 
+def awaited(clock: Clock, look: Callable[[], Awaited]) -> Awaited:
+    deadline = clock.now() + PATIENCE_S
+    while not (found := look()) and clock.now() < deadline:
+        clock.sleep(POLL_S)
+    return found
+
+
 class _Trial:
     def __init__(self, stack: Stack, client: UploadClient) -> None:
         self.store, self.clock, self.client = stack.store, stack.store.clock, client
@@ -85,7 +93,7 @@ class _Trial:
             raise _misjudged("the test bird", judgement)
         letter = alert_id(trial_camera.ID, judgement.visit)
         with self._timed(ALERT):
-            if not self._awaited(lambda: self._delivered(letter)):
+            if not awaited(self.clock, lambda: self._delivered(letter)):
                 stuck = self.store.read().get(Letter, letter)
                 cause = stuck.error if stuck and stuck.error else "the notifier did not run"
                 raise _HopError(ALERT, f"None was sent within {PATIENCE_S:.0f} s: {cause}. {REDEPLOY}")
@@ -110,7 +118,9 @@ class _Trial:
             self.client.put(url, data)
         key = photo_key(trial_camera.ID, name, offer.size, offer.modified)
         with self._timed(DETECTOR):
-            judgement = self._awaited(lambda: judgements_of(self.store.read(), trial_camera.ID, [key])[0])
+            judgement = awaited(
+                self.clock, lambda: judgements_of(self.store.read(), trial_camera.ID, [key])[0]
+            )
             if not judgement:
                 raise _HopError(
                     DETECTOR, f"A stored photo got no verdict within {PATIENCE_S:.0f} s. {REDEPLOY}"
@@ -124,12 +134,6 @@ class _Trial:
             raise _HopError(ALERT, f"No chat took it ({lost.letter.error}). See the chats below")
         reached = {receipt.chat for receipt in reads.query(Receipt, letter)}
         return bool(reached) and all(chat.id in reached or chat.trouble for chat in paired_chats(self.store))
-
-    def _awaited(self, look: Callable[[], Awaited]) -> Awaited:
-        deadline = self.clock.now() + PATIENCE_S
-        while not (found := look()) and self.clock.now() < deadline:
-            self.clock.sleep(POLL_S)
-        return found
 
     @contextmanager
     def _timed(self, hop: str) -> Iterator[None]:

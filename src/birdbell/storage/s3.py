@@ -15,7 +15,7 @@ from birdbell.storage.interface import ConflictError, Stamp, StoredBackground, S
 
 if TYPE_CHECKING:
     from mypy_boto3_s3 import S3Client
-    from mypy_boto3_s3.type_defs import GetObjectOutputTypeDef
+    from mypy_boto3_s3.type_defs import GetObjectOutputTypeDef, HeadObjectOutputTypeDef
 
 URL_LIFETIME_S = 300
 MOST_DELETES = 1000  # in one request
@@ -50,13 +50,16 @@ class S3Objects:
         return StoredPhoto(data, Stamp(at, float(metadata.get("age", 0)), metadata.get("reduced") == "1"))
 
     def has_photo(self, key: str) -> bool:
+        return self.head(key) is not None
+
+    def head(self, key: str) -> "HeadObjectOutputTypeDef | None":
+        """The ETag of an object that was stored by one PUT, under S3's own encryption, is its MD5."""
         try:
-            self.client.head_object(Bucket=self.bucket, Key=key)
+            return self.client.head_object(Bucket=self.bucket, Key=key)
         except ClientError as error:
             if error.response["Error"].get("Code") == "404":
-                return False
+                return None
             raise
-        return True
 
     def release_photos(self, keys: Sequence[str]) -> None:
         for start in range(0, len(keys), MOST_DELETES):
