@@ -8,7 +8,7 @@ import pytest
 from birdbell.errors import BirdbellError
 from birdbell.survey.strip.lines import find_lines
 from birdbell.survey.strip.recogniser import Character, Recogniser
-from birdbell.survey.strip.transcript import transcribe
+from birdbell.survey.strip.transcript import spell_by_model, transcribe
 from birdbell.survey.strip.words import words_of
 from tests.survey.strip.drawn import Style, with_strip
 
@@ -17,7 +17,8 @@ def transcript(printed, *looks):
     pixels, _ = with_strip(np.zeros((90, 1000, 3), np.uint8), [printed, "2025-03-14"], Style(text_share=0.03))
     band = pixels[..., 0]
     answers = cycle([Character(each, probability) for each in text] for text, probability in looks)
-    return transcribe(words_of(band, find_lines(band)[0])[:1], lambda _: next(answers)).strip()
+    words = words_of(band, find_lines(band)[0])[:1]
+    return transcribe(words, lambda word: spell_by_model(word, lambda _: next(answers))).strip()
 
 
 @pytest.mark.parametrize("looks", [[("-14°F", 0.99)], [("14°F", 0.99), ("-14°F", 0.95), ("-14°F", 0.92)]])

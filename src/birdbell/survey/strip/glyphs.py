@@ -72,11 +72,16 @@ class Print(NamedTuple):
     glyphs: list[Glyph]  # from left to right
 
     def mask(self, glyphs: list[Glyph], columns: slice) -> NDArray[np.bool_]:
-        return np.isin(self.labels[:, columns], [label for glyph in glyphs for label in glyph.labels])
+        labels = self.labels[:, columns]
+        most = int(labels.max(initial=0))
+        chosen = np.zeros(most + 1, np.bool_)
+        chosen[[label for glyph in glyphs for label in glyph.labels if label <= most]] = True
+        return chosen.take(labels)
 
     def stroke(self, glyph: Glyph) -> float:
         """Half the width of its thickest part."""
-        return float(cv2.distanceTransform(np.pad(self._cut(glyph), 1).view(np.uint8), cv2.DIST_L2, 3).max())
+        framed = cv2.copyMakeBorder(self._cut(glyph).view(np.uint8), 1, 1, 1, 1, cv2.BORDER_CONSTANT)
+        return float(cv2.distanceTransform(framed, cv2.DIST_L2, 3).max())
 
     def is_thermometer(self, glyph: Glyph) -> bool:
         """A stem that stands in the middle of a round bulb. The model takes it for a 1 or an 8."""
@@ -106,17 +111,18 @@ def print_of(band: Pixels, line: Line) -> Print:
 
 def _ink_of(grey: Pixels, line: Line) -> NDArray[np.float32]:
     ground, ink = _levels(grey[line.top : line.bottom], line)
-    if line.on_bar:  # the print may touch the picture beyond the bar
-        top, bottom = bar_rows(grey, line)
-        grey = grey.copy()
-        grey[:top] = grey[bottom:] = ground
+    # The print may touch the picture beyond its bar.
+    top, bottom = bar_rows(grey, line) if line.on_bar else (0, len(grey))
+    first = line.top - line.height
+    top, bottom = max(top, first), min(bottom, line.bottom + line.height)
+    near = np.full((3 * line.height, grey.shape[1]), ground, np.uint8)
+    near[top - first : bottom - first] = grey[top:bottom]
     scale = HEIGHT / line.height
-    move = np.array([[scale, 0, (scale - 1) / 2], [0, scale, (scale - 1) / 2 + ROOM - line.top * scale]])
-    size = (max(1, round(grey.shape[1] * scale)), BASELINE + ROOM)
     if scale < 0.7:
-        grey = np.asarray(cv2.GaussianBlur(grey, (0, 0), 0.4 / scale))
-    scaled = cv2.warpAffine(grey, move, size, flags=cv2.INTER_CUBIC, borderValue=(ground,))
-    return np.clip((scaled.astype(np.float32) - ground) / max(ink - ground, LEAST_CONTRAST), 0, 1)
+        near = np.asarray(cv2.GaussianBlur(near, (0, 0), 0.4 / scale))
+    scaled = cv2.resize(near, None, fx=scale, fy=scale, interpolation=cv2.INTER_CUBIC)
+    shares = np.clip((np.arange(256, dtype=np.float32) - ground) / max(ink - ground, LEAST_CONTRAST), 0, 1)
+    return np.asarray(cv2.LUT(scaled[HEIGHT - ROOM : 2 * HEIGHT + ROOM], shares), np.float32)
 
 
 def _levels(rows: Pixels, line: Line) -> tuple[float, float]:

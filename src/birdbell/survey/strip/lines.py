@@ -34,6 +34,14 @@ class Line(NamedTuple):
     def height(self) -> int:
         return self.bottom - self.top
 
+    @property
+    def slack(self) -> int:
+        return max(1, self.height // 16)
+
+    def is_level_with(self, other: "Line") -> bool:
+        apart = max(abs(self.top - other.top), abs(self.bottom - other.bottom))
+        return self.light == other.light and apart <= self.slack
+
     def as_light(self, grey: Pixels) -> Pixels:
         return grey if self.light else ~grey
 
@@ -48,6 +56,21 @@ def find_lines(band: Pixels) -> list[Line]:
         if all(line.bottom <= other.top or other.bottom <= line.top for other in lines):
             lines.append(line)
     return sorted(lines[:MOST_LINES], key=lambda line: line.top)
+
+
+def line_again(band: Pixels, line: Line) -> Line | None:
+    """The same line in another photo, if print stands on the same rows there."""
+    first = max(0, line.top - line.slack - 1)
+    grey = line.as_light(band[first : line.bottom + line.slack + 1])
+    _, marks = marks_in(grey > line.level)
+    marks[:, 1] += first
+    top, bottom = marks[:, 1], marks[:, 1] + marks[:, 3]
+    marks = marks[np.maximum(abs(top - line.top), abs(bottom - line.bottom)) <= line.slack]
+    if len(marks) < max(FEWEST_ON_A_BAR, len(line.marks) / 2):
+        return None
+    return line._replace(
+        marks=marks, on_bar=_is_flat(grey[line.top - first : line.bottom - first], line.level)
+    )
 
 
 def marks_in(ink: NDArray[np.bool_]) -> tuple[NDArray[np.int32], Marks]:

@@ -13,6 +13,7 @@ from birdbell.survey.strip.text import FIELD_BREAK, UNSURE
 from birdbell.survey.strip.words import Word
 
 Recognise = Callable[[Pixels], Sequence[Character]]
+Spell = Callable[[Word], str]
 
 VIEWS = ((28, 14), (32, 20), (24, 17))  # a digit's height and width as the model sees it; the cheapest first
 SIDE_PX = 6
@@ -20,23 +21,22 @@ SURE = 0.97  # at one look
 LIKELY = 0.9  # when two looks agree
 
 
-def transcribe(words: Sequence[Word], recognise: Recognise) -> str:
+def transcribe(words: Sequence[Word], spell: Spell) -> str:
     text = ""
     for word, following in zip_longest(words, words[1:]):
         is_alone = len(word.glyphs) == 1 and word.starts_field and (not following or following.starts_field)
         if not is_alone or word.glyphs[0].width > 1.4 * HEIGHT:  # or else it is an icon or a mode's initial
-            text += (FIELD_BREAK if word.starts_field else " ") + _spelt(word, recognise)
+            text += (FIELD_BREAK if word.starts_field else " ") + _marked(word, spell(word))
     return text
 
 
-def _spelt(word: Word, recognise: Recognise) -> str:
-    text = _agreed(word, recognise)
+def _marked(word: Word, text: str) -> str:
     if word.loose_dash:
         text = text.replace("-", "- ", 1)
     return UNSURE * word.hidden_before + text + UNSURE * word.hidden_after
 
 
-def _agreed(word: Word, recognise: Recognise) -> str:
+def spell_by_model(word: Word, recognise: Recognise) -> str:
     looks: dict[str, Sequence[Character]] = {}
     is_print = 3 * sum(glyph.is_seated for glyph in word.glyphs) >= len(word.glyphs)
     for view in VIEWS if is_print else ():
@@ -50,6 +50,11 @@ def _agreed(word: Word, recognise: Recognise) -> str:
             return _likely(seen, earlier if len(earlier) == len(seen) else seen)
         looks[likeness(text)] = seen
     return UNSURE * max(1, round(word.picture.shape[1] / (1.2 * HEIGHT) + 0.2))
+
+
+def is_confirmed(word: Word, text: str, recognise: Recognise) -> bool:
+    """Whether a second look gives the same text. What is learnt from one word is used for hundreds."""
+    return UNSURE not in text and text == "".join(each.text for each in recognise(_view(word, *VIEWS[1])))
 
 
 def _likely(one: Sequence[Character], other: Sequence[Character]) -> str:

@@ -20,6 +20,7 @@ ICON_FROM = 1.15  # digits' heights
 
 class Word(NamedTuple):
     picture: Pixels
+    left: int  # the picture's first column in the line
     glyphs: list[Glyph]
     digit_width: float
     starts_field: bool  # it stands well apart from the word before
@@ -53,10 +54,12 @@ def words_of(band: Pixels, line: Line) -> list[Word]:
         if not any(glyph.has_body for glyph in group):
             continue
         left, right = group[0].left, group[-1].right
+        columns = slice(max(0, left - 2), right + 2)
         before, after = (left - reach, left), (right, right + 2 * reach)
         words.append(
             Word(
-                picture=_picture(printed, group),
+                picture=_picture(printed, group, columns),
+                left=columns.start,
                 glyphs=group,
                 digit_width=font.width,
                 starts_field=left - end > max(FIELD_GAP * font.width, HEIGHT),
@@ -118,7 +121,6 @@ def _without_icons(group: list[Glyph], printed: Print, font: _Font) -> list[Glyp
     return group[is_icon(group[0]) or printed.is_thermometer(group[0]) : len(group) - is_icon(group[-1])]
 
 
-def _picture(printed: Print, group: list[Glyph]) -> Pixels:
-    columns = slice(max(0, group[0].left - 2), group[-1].right + 2)
+def _picture(printed: Print, group: list[Glyph], columns: slice) -> Pixels:
     own = widened(printed.mask(group, columns), HALO_PX)
     return (255 * (1 - printed.ink[:, columns] * own)).astype(np.uint8)
