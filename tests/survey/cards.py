@@ -11,6 +11,7 @@ import numpy as np
 
 from birdbell.photos.boxes import Box
 from birdbell.photos.decode import decode
+from birdbell.survey.finding.pace import Seconds
 from birdbell.survey.finding.records import Bird
 from birdbell.survey.run import Survey
 from birdbell.survey.strip.reading import Reading
@@ -46,7 +47,7 @@ class ColourFinder:
     def __init__(self, dies_at=None, weights="1"):
         self.searched, self.dies_at, self.weights = 0, dies_at, weights
 
-    def find(self, data, area):
+    def find(self, data, area, guide=None):
         self.searched += 1
         if self.searched == self.dies_at:
             os.kill(os.getpid(), signal.SIGKILL)
@@ -58,14 +59,17 @@ class ColourFinder:
         return birds
 
     def seconds_for(self, width, height):
-        return 1.0, 30.0
+        return Seconds(direct=1.0, tiled=30.0)
 
     def describe(self):
         return {"detector": f"colour {self.weights}", "classifier": "colour"}
 
 
 class NoStrip:
-    def read(self, data):
+    def learn(self, samples):
+        return self
+
+    def read(self, photo):
         return Reading(temperature_c=-1.5)
 
 

@@ -15,9 +15,9 @@ from birdbell.progress import silently
 from birdbell.survey.cameras import camera_folder
 from birdbell.survey.finding.settings import FindingSettings
 from birdbell.survey.pictures import save_crops
-from birdbell.survey.run import Survey
 from birdbell.survey.settings import CountingSettings, SurveySettings
 from birdbell.survey.strip.reading import Reading
+from birdbell.survey.tools import Tools
 from tests.bad_photos import unreadable
 from tests.survey.cards import ColourFinder, NoStrip, put, rows, survey
 
@@ -183,11 +183,12 @@ def test_crops_are_saved_by_kind_and_those_the_user_has_sorted_stay_put(root):
 
 
 def test_the_command_lists_cameras_and_the_expected_time_before_it_searches(root, out, monkeypatch):
-    monkeypatch.setattr(Survey, "finder", ColourFinder())
-    monkeypatch.setattr(Survey, "reader", NoStrip())
+    monkeypatch.setattr(Tools, "finder", ColourFinder())
+    monkeypatch.setattr(Tools, "reader", NoStrip())
+    monkeypatch.setattr("birdbell.cli.survey.usable_cores", lambda: 2)
     planned = CliRunner().invoke(main, ["survey", str(root), "--out", str(out), "--estimate"]).output
     assert "North           6  2026-06-14 07:00  2026-06-15 08:00" in planned
-    assert "9 s if each has an obvious bird, 4 min 30 s if none has" in planned
+    assert "on 2 cores: 4 s to 2 min" in planned
     assert not out.exists()
     done = CliRunner().invoke(main, ["survey", str(root), "--out", str(out), "--slice-size", "640"])
     assert "9 photos: 5 with a bird (4 with a hummingbird), 3 blank, 1 failed" in done.output

@@ -1,6 +1,7 @@
 """`birdbell survey`."""
 
 from collections import Counter
+from contextlib import nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -10,13 +11,23 @@ from birdbell.cli.counting_options import counting_options
 from birdbell.cli.options import folder_argument, named_after, out_option
 from birdbell.cli.terminal import aligned, progress, say, say_failed, say_skipped
 from birdbell.config import Config
+from birdbell.cores import usable_cores
 from birdbell.extras import needs_extra
 from birdbell.wording import count, duration
 
 if TYPE_CHECKING:
+    from birdbell.survey.cluster import Cluster
     from birdbell.survey.run import Survey
 
-_FINDING = ("detector", "classifier", "slice_size", "both_passes")
+_FINDING = ("detector", "classifier", "search", "slice_size", "both_passes")
+_DOUBTS = {
+    "few photos": "too few photos of one size for a background, so those fall back to tiles.",
+    "unrelated": "its photos are too unlike each other for a background, so all fall back to tiles.",
+    "partly unrelated": "some photos are unlike their neighbours, and those fall back to tiles.",
+    "moved": "the camera moved, or night fell. Each new view's first photo falls back to tiles.",
+    "bird in every photo": "a bird is in every photo sampled, so the background may hold it. "
+    "Tiles search the first photo, and each bird is followed from there.",
+}
 
 
 @click.command()
@@ -29,6 +40,12 @@ _FINDING = ("detector", "classifier", "slice_size", "both_passes")
 @click.option(
     "--classifier", metavar="MODEL", help="A name from `birdbell models`, or a folder from `birdbell train`."
 )
+@click.option(
+    "--search",
+    type=click.Choice(["guided", "tiles"]),
+    help="Look where a camera's photos differ, or everywhere.  [default: guided]",
+)
+@click.option("--scheduler", metavar="ADDRESS", help="Search on this Dask cluster.")
 @click.option("--slice-size", metavar="PX|off", help="A tile's side; off leaves the direct pass alone.")
 @click.option(
     "--both-passes",
@@ -46,6 +63,7 @@ def survey(
     resume: bool,
     estimate: bool,
     save_crops: bool,
+    scheduler: str | None,
     deployments: Path | None,
     config: Config,
 ) -> None:
@@ -54,17 +72,18 @@ def survey(
     Each folder under FOLDER is a camera. No photo is changed.
     """
     from birdbell.survey import pictures
+    from birdbell.survey.cluster import Cluster
     from birdbell.survey.notices import notices
     from birdbell.survey.run import Survey
 
     out = out or named_after(folder, "survey")
     run = Survey(folder, out, config.survey, resume=resume, deployments=deployments)
-    with needs_extra():
-        _say_plan(run)
+    with needs_extra(), Cluster(scheduler) if scheduler else nullcontext() as cluster:
+        _say_plan(run, cluster)
         if estimate:
             return
         try:
-            photos = run.run(progress)
+            photos = run.run(progress, cluster)
         except KeyboardInterrupt as stop:
             stop.add_note("The same command with --resume carries on from here.")
             raise
@@ -85,23 +104,32 @@ def survey(
     say(f'The tables are in {out}. Next: birdbell report "{out}"')
 
 
-def _say_plan(run: "Survey") -> None:
+def _say_plan(run: "Survey", cluster: "Cluster | None") -> None:
+    plan = run.plan(progress)
     rows = [
         [
             camera.folder,
             f"{camera.photos:,}",
             *(f"{each:%Y-%m-%d %H:%M}" if each else "no EXIF time" for each in (camera.first, camera.last)),
         ]
-        for camera in run.cameras
+        for camera in plan.cameras
     ]
     say(aligned([["Camera", "Photos", "First", "Last"], *rows]))
     say_skipped(run.skipped)
-    if run.gone:
-        gone = f"{count(len(run.gone), 'photo')} of an earlier run, such as {run.gone[0]}"
-        say(f"No longer in the folder, and left out of the tables until they are back: {gone}")
-    if not run.to_do:
+    if gone := run.gone():
+        photos = f"{count(len(gone), 'photo')} of an earlier run, such as {gone[0]}"
+        say(f"No longer in the folder, and left out of the tables until they are back: {photos}")
+    if not plan.to_search:
         say("Every photo has been searched already.")
         return
-    least, most = map(duration, run.expected_seconds())
-    expected = most if least == most else f"{least} if each has an obvious bird, {most} if none has"
-    say(f"{count(len(run.to_do), 'photo')} to search. Expected time: {expected}.")
+    estimate = run.estimate(progress)
+    for camera, doubts in estimate.doubts.items():
+        for doubt in doubts:
+            say(f"{camera}: {_DOUBTS[doubt]}")
+    threads = min(cluster.threads(), len(plan.stretches)) if cluster else usable_cores()
+    if not threads:
+        say("The cluster has no worker yet; the survey waits for one.")
+    least, most = (duration(seconds / max(1, threads)) for seconds in estimate.seconds)
+    expected = most if least == most else f"{least} to {most}, depending on how many show a bird"
+    cores = count(max(1, threads), "core")
+    say(f"{count(plan.to_search, 'photo')} to search. Expected time on {cores}: {expected}.")

@@ -2,7 +2,9 @@
 
 import os
 import shutil
+import threading
 from collections.abc import Sequence
+from functools import cache
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any, Protocol
@@ -11,6 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
+from birdbell.cores import usable_cores
 from birdbell.extras import needs_extra
 from birdbell.models.installed import GRAPH, WEIGHTS, Installed
 from birdbell.models.privacy import turn_off_telemetry
@@ -21,29 +24,34 @@ INPUT = "pixels"
 _GPU_PROVIDERS = ("CUDAExecutionProvider", "DmlExecutionProvider")
 _CPU_PROVIDER = "CPUExecutionProvider"
 _ERRORS_ONLY = 3
+_GPU_BATCH = 4
 
 
 class Network(Protocol):
     engine: str  # the library, its version and the device
+    batch: int  # how many pictures it is best given at once
 
     def run(self, pixels: Floats) -> list[Floats]: ...
 
 
 class OnnxNetwork:
+    """A run takes one core, and as many run at once as there are cores: they share no work, and lose none."""
+
     def __init__(self, graph: Path, providers: Sequence[str] = ()) -> None:
         library = _onnxruntime()
         options = library.SessionOptions()
         options.log_severity_level = _ERRORS_ONLY
-        threads = os.environ.get("OMP_NUM_THREADS", "")
-        options.intra_op_num_threads = int(threads) if threads.isdecimal() else 0  # 0 is every core
-        # Several models take turns, and the threads of one that spin would slow the next.
-        options.add_session_config_entry("session.force_spinning_stop", "1")
+        options.intra_op_num_threads = 1
+        options.enable_mem_pattern = False  # it is kept for each size of picture, and DirectML forbids it
         self._session = library.InferenceSession(str(graph), options, providers=[*providers, _CPU_PROVIDER])
         device = self._session.get_providers()[0].removesuffix("ExecutionProvider")
         self.engine = f"onnxruntime {library.__version__} on {device}"
+        self.batch = 1 if device == "CPU" else _GPU_BATCH
+        self._turns = _cores() if device == "CPU" else threading.Semaphore()
 
     def run(self, pixels: Floats) -> list[Floats]:
-        return list(self._session.run(None, {INPUT: pixels}))
+        with self._turns:
+            return list(self._session.run(None, {INPUT: pixels}))
 
 
 class TorchNetwork:
@@ -52,11 +60,12 @@ class TorchNetwork:
 
         self._module, self._device = load_module(model.manifest.kind, model.folder).to(device), device
         self.engine = f"torch {version('torch')} on {device.upper()}"
+        self.batch, self._turn = _GPU_BATCH, threading.Lock()
 
     def run(self, pixels: Floats) -> list[Floats]:
         import torch
 
-        with torch.inference_mode():
+        with self._turn, torch.inference_mode():
             outputs = self._module(torch.from_numpy(pixels).to(self._device))
         return [each.cpu().numpy() for each in (outputs if isinstance(outputs, tuple) else (outputs,))]
 
@@ -76,6 +85,13 @@ def as_batch(pictures: Sequence[Image.Image]) -> Floats:
 def softmax(logits: Floats) -> Floats:
     powers = np.exp(logits - logits.max(axis=-1, keepdims=True))
     return np.asarray(powers / powers.sum(axis=-1, keepdims=True), np.float32)
+
+
+@cache
+def _cores() -> threading.Semaphore:
+    """Shared by every model."""
+    limit = os.environ.get("OMP_NUM_THREADS", "")
+    return threading.Semaphore(max(1, int(limit)) if limit.isdecimal() else usable_cores())
 
 
 def _onnxruntime() -> Any:

@@ -9,7 +9,7 @@ import msgspec
 
 from birdbell.errors import BadPhotoError
 from birdbell.photos.files import is_raw, read_photo
-from birdbell.photos.header import header_of, open_photo
+from birdbell.photos.header import Header, header_of, open_photo
 
 
 class Dated(msgspec.Struct, frozen=True):
@@ -31,9 +31,14 @@ def in_capture_order(paths: Iterable[Path]) -> list[Dated]:
 
 
 def exif_time(path: Path) -> datetime | None:
+    header = header_at(path)
+    return header.taken_at if header else None
+
+
+def header_at(path: Path) -> Header | None:
     try:
         with io.BytesIO(read_photo(path)) if is_raw(path) else path.open("rb") as file:
-            return header_of(open_photo(file)).taken_at
+            return header_of(open_photo(file))
     except (BadPhotoError, OSError):
         return None  # decoding it will report the cause
 

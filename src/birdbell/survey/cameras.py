@@ -1,15 +1,18 @@
 """Which camera each photo on the cards came from, and what the cards hold."""
 
 import re
-from collections import Counter, defaultdict
+import sys
+from collections import defaultdict
 from collections.abc import Iterable
 from datetime import datetime
 from functools import lru_cache
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
-from birdbell.errors import BadPhotoError
-from birdbell.photos.header import Header, header_of, open_photo
+import msgspec
+
+from birdbell.photos.timeline import header_at
+from birdbell.wording import printable
 
 # A camera's own folders: 100 to 999, then five capitals, digits or underscores. 20260614 is a date.
 _CAMERA_MADE = re.compile(r"(?i:dcim)|[1-9][0-9]{2}(?![0-9]{5})[A-Z0-9_]{5}")
@@ -21,7 +24,19 @@ class CameraSummary(NamedTuple):
     photos: int
     first: datetime | None
     last: datetime | None
-    size: tuple[int, int] | None  # the commonest
+
+
+class Listed(msgspec.Struct, frozen=True, gc=False):
+    name: str  # the path below the surveyed folder, as the system spells it
+    camera: str
+    size: int = 0
+    modified: float = 0.0
+    taken_at: datetime | None = None
+    frame_wh: tuple[int, int] | None = None
+
+    @property
+    def file(self) -> str:
+        return printable(self.name)
 
 
 def camera_folder(file: str, root: Path) -> str:
@@ -36,20 +51,31 @@ def _camera_of(folder: str, root: Path) -> str:
     return below[0] if below else above[-1] if above else "camera"
 
 
-def summarise(root: Path, files: Iterable[str]) -> list[CameraSummary]:
-    """From the headers alone, so that it takes seconds."""
-    headers = defaultdict[str, list[Header | None]](list)
-    for file in files:
-        headers[camera_folder(file, root)].append(_header(root / file))
-    summaries = []
-    for folder, found in sorted(headers.items()):
-        times = [header.taken_at for header in found if header and header.taken_at]
-        sizes = Counter((header.width, header.height) for header in found if header).most_common(1)
-        size = sizes[0][0] if sizes else None
-        summaries.append(
-            CameraSummary(folder, len(found), min(times, default=None), max(times, default=None), size)
-        )
-    return summaries
+def listed(root: Path, name: str) -> Listed:
+    """From the header alone, so that a card takes seconds."""
+    camera, path = sys.intern(camera_folder(printable(name), root)), root / name
+    try:
+        status = path.stat()
+    except OSError:
+        return Listed(name, camera)  # reading it will record the cause
+    header = header_at(path)
+    about = (header.taken_at, _shared(header.width, header.height)) if header else ()
+    return Listed(name, camera, status.st_size, status.st_mtime, *about)
+
+
+def summarise(photos: Iterable[Listed]) -> list[CameraSummary]:
+    times = defaultdict[str, list[datetime | None]](list)
+    for photo in photos:
+        times[photo.camera].append(photo.taken_at)
+    return [
+        CameraSummary(camera, len(each), *(end(filter(None, each), default=None) for end in (min, max)))
+        for camera, each in sorted(times.items())
+    ]
+
+
+@lru_cache(maxsize=64)
+def _shared(width: int, height: int) -> tuple[int, int]:
+    return width, height
 
 
 def _named_by_people(parts: tuple[str, ...], parent: str) -> list[str]:
@@ -58,11 +84,3 @@ def _named_by_people(parts: tuple[str, ...], parent: str) -> list[str]:
         for above, part in zip((parent, *parts), parts, strict=False)
         if not _CAMERA_MADE.fullmatch(part) and not (above.upper() == "DCIM" and _UNDER_DCIM.fullmatch(part))
     ]
-
-
-def _header(path: Path) -> Header | None:
-    try:
-        with path.open("rb") as file:
-            return header_of(open_photo(file))
-    except (BadPhotoError, OSError):
-        return None  # reading it will record the cause

@@ -1,7 +1,10 @@
 """What was found in each photo, saved as it comes, so that no photo is searched twice."""
 
 import csv
+import hashlib
 import os
+import sqlite3
+import weakref
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from datetime import datetime
@@ -31,38 +34,74 @@ class Finding(msgspec.Struct, frozen=True, omit_defaults=True, gc=False):
     error: str | None = None
 
 
+_DECODER = msgspec.json.Decoder(Finding)
+
+
 class Findings:
-    """Each file's latest finding, and every photo that was ever searched: cards reuse their file names."""
+    """Each file's latest finding, and every photo that was ever searched: cards reuse their file names.
+
+    They lie in a temporary database, so that memory does not grow with the survey.
+    """
 
     def __init__(self) -> None:
-        self.by_file: dict[str, Finding] = {}
-        self.by_digest: dict[str, Finding] = {}
+        self._database = sqlite3.connect("", isolation_level=None, check_same_thread=False)
+        weakref.finalize(self, self._database.close)
+        self._database.executescript("""
+            PRAGMA journal_mode = OFF;
+            CREATE TABLE files (file TEXT PRIMARY KEY, digest TEXT, record BLOB);
+            CREATE TABLE photos (digest TEXT PRIMARY KEY, size INTEGER, record BLOB);
+            CREATE INDEX sizes ON photos (size);
+            BEGIN;
+        """)
 
     def add(self, finding: Finding) -> None:
-        self.by_file[finding.file] = finding
-        if not finding.error:
-            self.by_digest[finding.digest] = finding
+        record, digest = msgspec.json.encode(finding), "" if finding.error else finding.digest
+        self._database.execute("REPLACE INTO files VALUES (?, ?, ?)", (finding.file, digest, record))
+        if digest:
+            self._database.execute("REPLACE INTO photos VALUES (?, ?, ?)", (digest, finding.size, record))
 
-    def in_order(self) -> list[Finding]:
-        """So that adding them again gives the same."""
-        named = {each.digest for each in self.by_file.values() if not each.error}
-        replaced = [self.by_digest[digest] for digest in sorted(self.by_digest.keys() - named)]
-        return replaced + [self.by_file[file] for file in sorted(self.by_file)]
+    def of(self, file: str) -> Finding | None:
+        return self._one("SELECT record FROM files WHERE file = ?", file)
+
+    def with_digest(self, digest: str) -> Finding | None:
+        return self._one("SELECT record FROM photos WHERE digest = ?", digest)
+
+    def has_size(self, size: int) -> bool:
+        return bool(self._one("SELECT record FROM photos WHERE size = ? LIMIT 1", size))
+
+    def files(self) -> Iterator[str]:
+        return (file for (file,) in self._database.execute("SELECT file FROM files ORDER BY file"))
+
+    def records(self) -> Iterator[bytes]:
+        """In such an order that adding them again gives the same."""
+        for query in (
+            "SELECT record FROM photos WHERE digest NOT IN (SELECT digest FROM files) ORDER BY digest",
+            "SELECT record FROM files ORDER BY file",
+        ):
+            yield from (record for (record,) in self._database.execute(query))
+
+    def _one(self, query: str, key: str | int) -> Finding | None:
+        row = self._database.execute(query, (key,)).fetchone()
+        return _DECODER.decode(row[0]) if row else None
+
+
+def digest_of(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()[:32]
 
 
 def load_findings(out: Path) -> Findings:
     """A row that a crash cut short is passed over, and its photo done again."""
     journalled = (cells[-1] for line in _lines(out / PARTIAL) for cells in csv.reader([line]) if cells)
-    findings, decoder = Findings(), msgspec.json.Decoder(Finding)
+    findings = Findings()
     for record in chain(_lines(out / FINISHED), journalled):
         with suppress(msgspec.DecodeError):
-            findings.add(decoder.decode(record))
+            findings.add(_DECODER.decode(record))
     return findings
 
 
 def save_findings(out: Path, findings: Findings) -> None:
     with replacing(out / FINISHED) as scratch, scratch.open("wb") as file:
-        file.writelines(msgspec.json.encode(each) + b"\n" for each in findings.in_order())
+        file.writelines(record + b"\n" for record in findings.records())
         file.flush()
         os.fsync(file.fileno())  # days of work, and its other copy is about to go
 

@@ -16,11 +16,17 @@ RED, BLUE, GROUND = (220, 30, 30), (30, 30, 220), (90, 130, 80)
 class ColourDetector:
     """Red is a bird. Blue is some other animal, until it fills `blue_is_bird_from` of the picture."""
 
+    batch = 3
+
     def __init__(self, confidence=0.9, blue_is_bird_from=2.0):
         self.confidence, self.blue_is_bird_from = confidence, blue_is_bird_from
         self.shown = []
 
-    def detect(self, picture):
+    def detect(self, pictures):
+        assert len({picture.size for picture in pictures}) == 1
+        return [self.detect_one(picture) for picture in pictures]
+
+    def detect_one(self, picture):
         self.shown.append(picture.size)
         sightings = [Sighting(box, self.confidence, self.confidence) for box in _blobs(picture, 0)]
         for box in _blobs(picture, 2):

@@ -73,7 +73,7 @@ def test_an_ultralytics_model_gives_the_boxes_that_its_library_does(tiny_store, 
         np.asarray(picture)[..., ::-1], imgsz=160, verbose=False
     )
 
-    sightings = finder.detector.detect(picture)
+    (sightings,) = finder.detector.detect([picture])
 
     boxes = np.array([each.box for each in sightings]) * (picture.size * 2)
     assert boxes == pytest.approx(expected.boxes.xyxy.numpy(), abs=0.01)

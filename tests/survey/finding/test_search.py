@@ -82,8 +82,8 @@ def test_the_classifier_cannot_overrule_the_detector():
 
 
 class BlindCloseUp(ColourDetector):
-    def detect(self, picture):
-        return super().detect(picture) if max(picture.size) == 640 else []
+    def detect_one(self, picture):
+        return super().detect_one(picture) if max(picture.size) == 640 else []
 
 
 @pytest.mark.parametrize(
@@ -134,6 +134,6 @@ def test_a_bad_file_is_an_error_and_never_a_blank(data):
 def test_the_estimate_counts_the_windows_of_each_pass(settings, expected):
     pace = Pace(square_window_s=1.0, judgement_s=0.0, decoded_pixel_s=0.0)
 
-    assert pace.seconds_for(8704, 4896, FindingSettings(second_look=False, **settings)) == pytest.approx(
-        expected
-    )
+    seconds = pace.seconds_for(8704, 4896, FindingSettings(second_look=False, **settings))
+
+    assert (seconds.direct, seconds.tiled) == pytest.approx(expected)

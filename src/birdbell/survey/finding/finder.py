@@ -11,7 +11,8 @@ from birdbell.photos.boxes import WHOLE_FRAME, Box
 from birdbell.survey.finding import yolo
 from birdbell.survey.finding.classifier import BirdClassifier
 from birdbell.survey.finding.detr import DetrDetector
-from birdbell.survey.finding.pace import Pace, measure_pace
+from birdbell.survey.finding.guided import Guide, search_guided
+from birdbell.survey.finding.pace import Pace, Seconds, measure_pace
 from birdbell.survey.finding.records import Bird
 from birdbell.survey.finding.search import Detector, Search
 from birdbell.survey.finding.settings import FindingSettings
@@ -26,16 +27,18 @@ class BirdFinder:
         self.detector = _open_detector(self.settings, store)
         self.classifier = BirdClassifier(self.settings.classifier, store)
 
-    def find(self, data: bytes, area: Box = WHOLE_FRAME) -> list[Bird]:
+    def find(self, data: bytes, area: Box = WHOLE_FRAME, guide: Guide | None = None) -> list[Bird]:
         """Every box in `area` from `min_confidence` up, surest first, in fractions of the upright frame.
+
+        Without a guide, the photo is searched by the direct pass and tiles.
 
         Raises:
             BadPhotoError: The data is not a whole JPEG or PNG within the limits.
         """
-        return Search(data, area, self.detector, self.classifier, self.settings).run()
+        search = Search(data, area, self.detector, self.classifier, self.settings)
+        return search_guided(search, guide) if guide else search.run()
 
-    def seconds_for(self, width: int, height: int) -> tuple[float, float]:
-        """For a photo that the direct pass settles, and for one that needs tiles."""
+    def seconds_for(self, width: int, height: int) -> Seconds:
         return self._pace.seconds_for(width, height, self.settings)
 
     def describe(self) -> dict[str, str]:

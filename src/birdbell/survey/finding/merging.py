@@ -48,7 +48,7 @@ def _are_one(one: Sighting, other: Sighting, area: Box) -> bool:
         return False
     seen_by_both = _common(one.window, other.window)
     first, second = _common(one.box, seen_by_both), _common(other.box, seen_by_both)
-    if one.window != other.window and (_is_cut(one, area) or _is_cut(other, area)):
+    if one.window != other.window and (is_cut(one, area) or is_cut(other, area)):
         return first.iou(second) >= _SAME_IOU_IF_CUT
     is_nested = first.shared_area(second) >= _INSIDE * min(first.area, second.area)
     return first.iou(second) >= (_SMALLEST_PART if is_nested else _SAME_IOU)
@@ -56,14 +56,14 @@ def _are_one(one: Sighting, other: Sighting, area: Box) -> bool:
 
 def _joined(surer: Sighting, other: Sighting, area: Box) -> Sighting:
     bird, creature = max(surer.bird, other.bird), max(surer.creature, other.creature)
-    if not _is_cut(surer, area):
+    if not is_cut(surer, area):
         return Sighting(surer.box, bird, creature, surer.window)
     return Sighting(_around(surer.box, other.box), bird, creature, _around(surer.window, other.window))
 
 
 def _is_scrap(sighting: Sighting, sightings: list[Sighting], area: Box) -> bool:
     """A wing tip or a tail that pokes into a tile, of a bird that has a box already."""
-    return _is_cut(sighting, area) and any(
+    return is_cut(sighting, area) and any(
         other.bird >= min(sighting.bird, BIRD_THRESHOLD)
         and other.box.area > sighting.box.area
         and other.box.shared_area(sighting.box) >= _INSIDE * sighting.box.area
@@ -71,7 +71,8 @@ def _is_scrap(sighting: Sighting, sightings: list[Sighting], area: Box) -> bool:
     )
 
 
-def _is_cut(sighting: Sighting, area: Box) -> bool:
+def is_cut(sighting: Sighting, area: Box) -> bool:
+    """Whether the box reaches an edge of its window that the bird may go on past."""
     window = sighting.window
     margins = (_NEAR_EDGE * window.width, _NEAR_EDGE * window.height) * 2
     return any(

@@ -16,6 +16,7 @@ class FindingSettings(Validated, frozen=True):
     detector: Name = "detr-resnet-50"  # a name from `birdbell models`, or an Ultralytics model's file
     classifier: Name = "efficientnetv2-s"  # a name from `birdbell models`, or a folder from `birdbell train`
     models_folder: Name | None = None  # the user's cache, if not given
+    search: Literal["guided", "tiles"] = "guided"  # guided by each camera's other photos, where they can be
     input_px: Annotated[int, Meta(ge=160, le=2048)] = 640  # the longer side of what the detector is shown
     slice_size: Annotated[int, Meta(ge=160, le=8192)] | Literal["off"] = 1280  # a tile's side, in pixels
     overlap: Annotated[float, Meta(ge=0, le=0.5)] = 0.2

@@ -32,10 +32,10 @@ def tiles(area: Box, frame_wh: Size, settings: FindingSettings) -> list[Box]:
     ]
 
 
-def close_up(box: Box, area: Box, frame_wh: Size) -> Box:
+def close_up(box: Box, area: Box, frame_wh: Size, widened: float = 1.0) -> Box:
     """A square around the box, moved or cut only to stay inside `area`."""
     width, height = frame_wh
-    side_px = max(_ROOM_AROUND * max(box.width * width, box.height * height), _SMALLEST_CLOSE_UP_PX)
+    side_px = widened * max(_ROOM_AROUND * max(box.width * width, box.height * height), _SMALLEST_CLOSE_UP_PX)
     wide, high = min(area.width, side_px / width), min(area.height, side_px / height)
     x, y = box.centre
     left = min(max(area.x1, x - wide / 2), area.x2 - wide)

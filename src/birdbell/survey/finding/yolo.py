@@ -2,6 +2,8 @@
 
 import math
 import os
+import threading
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -37,16 +39,20 @@ class YoloDetector:
             raise BirdbellError(f"{weights} gives no upright boxes (its task is {self._model.task})")
         self._classes = classes_of(labels, settings.bird_labels)
         self._faintest = settings.min_confidence
+        self.batch = 8 if weights.suffix.lower() == ".pt" else 1  # an export takes a fixed number
+        self._turn = threading.Lock()  # the model keeps each call's options, and uses every core itself
         self._description = {
             "detector": f"Ultralytics model, sha256 {sha256_of(weights)[:12]}",
             "detector_engine": f"ultralytics {library.__version__}",
         }
 
-    def detect(self, picture: Image.Image) -> list[Sighting]:
-        side_px = _STRIDE_PX * math.ceil(max(picture.size) / _STRIDE_PX)
-        (result,) = self._model.predict(
-            picture, imgsz=side_px, conf=self._faintest, classes=self._classes.creatures, verbose=False
-        )
+    def detect(self, pictures: Sequence[Image.Image]) -> list[list[Sighting]]:
+        side_px = _STRIDE_PX * math.ceil(max(pictures[0].size) / _STRIDE_PX)
+        options = {"imgsz": side_px, "conf": self._faintest, "classes": self._classes.creatures}
+        with self._turn:
+            return list(map(self._sightings, self._model.predict(list(pictures), verbose=False, **options)))
+
+    def _sightings(self, result: Any) -> list[Sighting]:
         found = zip(*(getattr(result.boxes, name).tolist() for name in ("xyxyn", "conf", "cls")), strict=True)
         return [
             Sighting(Box(*corners), confidence if label in self._classes.birds else 0.0, confidence)

@@ -1,0 +1,1 @@
+"""Where to look in a photo, going by the same camera's photos before and after it."""

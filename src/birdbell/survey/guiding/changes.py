@@ -1,0 +1,108 @@
+"""Where a photo is unlike all its neighbours, by more than that place usually changes."""
+
+from collections.abc import Iterator, Sequence
+from functools import reduce
+from itertools import pairwise
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from birdbell.photos.boxes import Box
+from birdbell.photos.decode import Pixels
+from birdbell.survey.guiding.sketches import Bands
+from birdbell.vision.blobs import mask_of
+from birdbell.vision.planes import Picture, Plane, blurred, quantile, size_of, summed
+
+FAINTEST = 3.3  # times the usual change
+_FRINGE = 1.6
+_BEFORE_SHARE, _ENOUGH_BEFORE = 2 / 3, 4
+_NOISE_FLOOR_LEVELS = 0.8
+_SURROUND_PX, _SURROUND_SHARE = 21, 0.4
+_SMALLEST_BAND_PX = 12
+_SAME_PLACE = 0.3  # of the smaller box
+_WHOLE_FROM = 0.6  # of a place's strongest change: a broader one that reaches this is the whole animal
+_MOST_A_SCALE = 64
+_BIRD_SIZED = 2  # of the scales
+
+
+class Change(NamedTuple):
+    box: Box
+    strength: float
+
+
+def changes_in(photo: Bands, before: Sequence[Bands], after: Sequence[Bands], area: Box) -> list[Change]:
+    """Strongest first, and one for each place."""
+    found: list[Change] = []
+    for scale, band in enumerate(photo):
+        if min(size_of(band)) >= _SMALLEST_BAND_PX:
+            novelty = _novelty(band, *([each[scale] for each in side] for side in (before, after)))
+            found += _peaks(novelty * mask_of([area], size_of(band)))
+    places: list[Change] = []
+    for change in sorted(found, key=lambda each: -each.strength):
+        same = [number for number, place in enumerate(places) if _overlap(place.box, change.box)]
+        if not same:
+            places.append(change)
+        elif (
+            best := places[same[0]]
+        ).box.area < change.box.area and change.strength >= _WHOLE_FROM * best.strength:
+            places[same[0]] = Change(change.box, best.strength)
+    return places
+
+
+def usual_changes(photos: Sequence[Bands]) -> tuple[float, float]:
+    """A bird-sized patch's step in lightness between photos, in percent: the median, and the worst tenth."""
+    lightness = _restlessness([each[_BIRD_SIZED] for each in photos])[..., 0]
+    return quantile(lightness, 0.5), quantile(lightness, 0.9)
+
+
+def _novelty(band: Pixels, before: list[Pixels], after: list[Pixels]) -> Plane:
+    """Each pixel is set against whichever neighbour it is most like, so a leaf may sway to and fro."""
+    weights = 1 / _restlessness([*before, *after])
+
+    def distance(others: list[Pixels]) -> Plane:
+        steps = (cv2.multiply(cv2.absdiff(band, other), weights, dtype=cv2.CV_32F) for other in others)
+        return np.sqrt(
+            reduce(cv2.min, (blurred(summed(cv2.multiply(each, each)), 1.0) for each in steps)) / 3
+        )
+
+    if before and after:
+        since, until = distance(before), distance(after)
+        # A bird that lands and stays is new only to the photos before. Just one or two also show what sways.
+        share = _BEFORE_SHARE * min(1.0, (len(before) + 1) / _ENOUGH_BEFORE)
+        novelty = share * since + (1 - share) * np.minimum(since, until)
+    else:
+        novelty = distance(before or after)
+    surround = cv2.blur(np.minimum(novelty, 4), (_SURROUND_PX, _SURROUND_PX))  # a gust stirs a whole bush
+    return np.asarray(novelty / (_SURROUND_SHARE * surround + (1 - _SURROUND_SHARE)))
+
+
+def _restlessness(bands: list[Pixels]) -> Picture:
+    """Each channel's mean step between photos, less the largest, which may be a bird coming and going."""
+    steps = [cv2.absdiff(one, other) for one, other in pairwise(bands)]
+    total = np.zeros(steps[0].shape, np.float32)
+    largest = [np.zeros_like(steps[0])] * min(2, len(steps) // 4)
+    for step in steps:
+        for rank, held in enumerate(largest):
+            largest[rank], step = cv2.max(held, step), cv2.min(held, step)
+        cv2.accumulate(step, total)
+    local = blurred(total, 2.0) / (len(steps) - len(largest))
+    typical = np.median(local[::8, ::8].reshape(-1, 3), axis=0)
+    return cv2.add(local, (*(typical / 2 + _NOISE_FLOOR_LEVELS).tolist(), 0))
+
+
+def _peaks(novelty: Plane) -> Iterator[Change]:
+    count, labels, extents, _ = cv2.connectedComponentsWithStats((novelty > _FRINGE).view(np.uint8))
+    strong, peaks = novelty >= FAINTEST, np.zeros(count, np.float32)
+    np.maximum.at(peaks, labels[strong], novelty[strong])
+    for label in np.argsort(-peaks, kind="stable")[: min(_MOST_A_SCALE, np.count_nonzero(peaks))]:
+        left, top, width, height = extents[label, :4].tolist()
+        region = np.s_[top : top + height, left : left + width]
+        core = (labels[region] == label) & (novelty[region] > peaks[label] / 4)  # less the blur's halo
+        across, down, width, height = cv2.boundingRect(core.view(np.uint8))
+        box = Box.from_pixels(left + across, top + down, width, height, size_of(novelty))
+        yield Change(box, float(peaks[label]))
+
+
+def _overlap(one: Box, other: Box) -> bool:
+    return one.shared_area(other) >= _SAME_PLACE * min(one.area, other.area)
