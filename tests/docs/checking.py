@@ -63,7 +63,7 @@ def check_python(words):
     files = origin.parent.glob("*.py") if module.submodule_search_locations else [origin]
     source = "".join(file.read_text(encoding="utf-8") for file in files)
     for flag in re.findall(r"(?<![\w-])--[a-z][a-z-]*", " ".join(words)):
-        assert flag == "--help" or f'"{flag}' in source, f"{words[1]} has no {flag}"
+        assert flag == "--help" or re.search(f'["/]{flag}["/]', source), f"{words[1]} has no {flag}"
     return None
 
 

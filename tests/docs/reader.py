@@ -7,16 +7,18 @@ import signal
 import threading
 from contextlib import suppress
 from functools import cached_property, partial
+from itertools import islice
 from pathlib import Path
 
 from click.testing import CliRunner
 
 from birdbell.cli import main
 from birdbell.models.store import ModelStore
+from birdbell.train.run import Training
 from birdbell.upload.uploader import Uploader
 from birdbell.watch import Watcher
 from tests.pictures import jpeg, scene, with_bird
-from tests.sift.shoots import garden, hopping, name_of, time_of
+from tests.sift.shoots import BRIEFLY, garden, hopping, name_of, time_of
 from tests.survey.cards import survey, two_cameras
 from tests.train.crops import write_classes
 
@@ -68,11 +70,14 @@ class Reader:
                 write(Path(self._placed(name)))
         if NEEDS_MODELS.search(text):
             shutil.copytree(self._fixture("tiny_store").folder, ModelStore().folder)
+            epochs = Training.epochs  # learning is cut short, here and by BRIEFLY: it has tests of its own
+            self._monkeypatch.setattr(Training, "epochs", lambda run: islice(epochs(run), 1))
 
     def type(self, words):
         """A `birdbell` call, which must succeed."""
-        words, (_, file) = words[: (end := [*words, ">"].index(">"))], words[end:] or (None, None)
+        words, file = (words[:-2], words[-1]) if ">" in words else (words, None)
         answers = self._answers(words)
+        words += BRIEFLY if words[0] == "sift" else ()
         result = CliRunner().invoke(main, list(map(self._placed, words)), answers, catch_exceptions=False)
         assert result.exit_code == 0, result.output
         if file:
@@ -110,7 +115,7 @@ class Reader:
 
     def _placed(self, word):
         if word == UPLOAD_URL:
-            return self._fixture("owner").sandbox.outputs.upload_url
+            return self._fixture("owner").sandbox.outputs["UploadUrl"]
         return str(self._home / word.lstrip("~/")) if word.startswith(("~/", "/")) else word
 
     def _press_ctrl_c_during(self, kind, method):

@@ -15,7 +15,7 @@ from tests.docs.pages import PAGES, ROOT, calls_in, inline_code, prose_of
 
 every_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 SETTINGS = {name: field.default for name, field in settings_in(Config)}
-OTHER_PROGRAMS_FLAGS = {"--add-host", "--cached", "--timestamped"}
+OTHER_PROGRAMS_FLAGS = {"--add-host", "--cached"}
 
 
 def anchors_in(page):
@@ -59,7 +59,7 @@ def test_flags_in_sentences_are_real():
     ]
     known = {"--help", *flags_of(main), *OTHER_PROGRAMS_FLAGS}
     known.update(
-        flag for path in tools for flag in re.findall(r'"(--[a-z-]+)', path.read_text(encoding="utf-8"))
+        flag for path in tools for flag in re.findall(r'["/](--[a-z-]+)', path.read_text(encoding="utf-8"))
     )
     named = [(page.name, span.split()[0]) for page in PAGES for span in inline_code(page) if span[:2] == "--"]
     assert [(page, flag) for page, flag in named if flag not in known] == []
