@@ -58,8 +58,10 @@ function visitSection(photos, index) {
 function showKeepers(keepers, threshold) {
   const visits = visitsOf(keepers);
   const near = data.photos.filter((photo) => photo.pictures && photo.score <= threshold);
-  byId("keeper-count").textContent = keepers.length.toLocaleString("en");
-  byId("visit-count").textContent = visits.length.toLocaleString("en");
+  for (const [noun, { length }] of [["keeper", keepers], ["visit", visits]]) {
+    const figure = byId(`${noun}-count`);
+    [figure.textContent, figure.nextSibling.textContent] = counted(length, noun).split(" ");
+  }
   byId("visits").replaceChildren(...(visits.length ? visits.map(visitSection) : ["No photo scores above the threshold."]));
   byId("near-misses").replaceChildren(...near.sort((a, b) => b.score - a.score).slice(0, NEAR_MISSES).map(cardOf));
 }
