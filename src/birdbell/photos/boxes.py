@@ -14,7 +14,11 @@ class Box(NamedTuple):
     def from_pixels(cls, left: int, top: int, width: int, height: int, frame_wh: tuple[int, int]) -> "Box":
         across, down = frame_wh
         corners = (left / across, top / down, (left + width) / across, (top + height) / down)
-        return cls(*(round(float(corner), 4) for corner in corners))
+        return cls(*corners).trimmed()
+
+    def trimmed(self, digits: int = 4) -> "Box":
+        """Inside the frame, and rounded for storing."""
+        return Box(*(round(min(1.0, max(0.0, float(corner))), digits) for corner in self))
 
     @property
     def width(self) -> float:
@@ -32,8 +36,11 @@ class Box(NamedTuple):
     def centre(self) -> tuple[float, float]:
         return (self.x1 + self.x2) / 2, (self.y1 + self.y2) / 2
 
+    def intersection(self, other: "Box") -> "Box":
+        return Box(*map(max, self[:2], other[:2]), *map(min, self[2:], other[2:]))
+
     def shared_area(self, other: "Box") -> float:
-        return Box(*map(max, self[:2], other[:2]), *map(min, self[2:], other[2:])).area
+        return self.intersection(other).area
 
     def iou(self, other: "Box") -> float:
         shared = self.shared_area(other)

@@ -139,10 +139,6 @@ def _guide(neighbours: Neighbourhood[_Photo], area: Box) -> Guide:
 
 def _boxes(birds: Sequence[Bird]) -> tuple[tuple[Box, float, float], ...]:
     return tuple(
-        (_rounded(bird.box), round(float(bird.confidence), 4), round(float(bird.hummingbird), 4))
+        (bird.box.trimmed(5), round(float(bird.confidence), 4), round(float(bird.hummingbird), 4))
         for bird in sorted(birds, key=lambda bird: -bird.confidence)
     )
-
-
-def _rounded(box: Box) -> Box:
-    return Box(*(round(min(1.0, max(0.0, float(corner))), 5) for corner in box))

@@ -54,7 +54,7 @@ def covered(size: Size, motion: Motion) -> Mask:
 
 def box_in_frame(box: Box, size: Size, motion: Motion) -> Box:
     corners = (np.reshape(box, (2, 2)) * size @ motion[:, :2].T + motion[:, 2]) / size
-    return Box(*np.clip(corners, 0, 1).round(4).ravel().tolist())
+    return Box(*corners.ravel()).trimmed()
 
 
 def _detail(plane: Plane) -> NDArray[Any]:
