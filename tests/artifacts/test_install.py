@@ -2,8 +2,11 @@
 
 import json
 import os
+import shlex
+import signal
 import subprocess
 import sys
+import threading
 import tomllib
 from datetime import datetime, timedelta
 
@@ -16,9 +19,13 @@ from tests.pictures import jpeg, scene, with_bird
 pytestmark = [pytest.mark.heavy, pytest.mark.xdist_group("install")]
 
 
-def run(*command, cwd=ROOT):
+def attempt(*command, cwd=ROOT):
     environment = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
-    done = subprocess.run(command, cwd=cwd, env=environment, capture_output=True, text=True)
+    return subprocess.run(command, cwd=cwd, env=environment, capture_output=True, text=True)
+
+
+def run(*command, cwd=ROOT):
+    done = attempt(*command, cwd=cwd)
     assert done.returncode == 0, done.stderr
     return done.stdout
 
@@ -60,15 +67,49 @@ def test_every_module_template_and_data_file_is_installed(installed):
     assert [name for name in committed if not (site / name).is_file()] == []
 
 
-def test_replay_finds_a_visit_and_writes_its_page(installed, tmp_path):
-    (tmp_path / "photos").mkdir()
+@pytest.fixture
+def photos(tmp_path):
+    (folder := tmp_path / "photos").mkdir()
     for number in range(24):
         pixels = with_bird(scene(seed=number)) if number == 22 else scene(seed=number)
         taken_at = datetime(2026, 5, 1, 9) + timedelta(seconds=2 * number)
-        (tmp_path / f"photos/{number:02}.jpg").write_bytes(jpeg(pixels, taken_at))
+        (folder / f"{number:02}.jpg").write_bytes(jpeg(pixels, taken_at))
+    return folder
+
+
+def test_replay_finds_a_visit_and_writes_its_page(installed, photos, tmp_path):
     printed = run(installed / "bin/birdbell", "replay", "photos", "--json", "--out", "page", cwd=tmp_path)
     assert [photo["file"] for photo in map(json.loads, printed.splitlines()) if photo["alert"]] == ["22.jpg"]
     assert "22.jpg" in (tmp_path / "page/replay.html").read_text()
+
+
+def test_watch_prints_an_alert_and_ends_on_ctrl_c(installed, photos, tmp_path):
+    command = [installed / "bin/birdbell", "watch", "photos", "--existing"]
+    with subprocess.Popen(command, cwd=tmp_path, stdout=subprocess.PIPE, encoding="utf-8") as watch:
+        giving_up = threading.Timer(120, watch.kill)
+        giving_up.start()
+        alerted = any("22.jpg" in line for line in watch.stdout)
+        watch.send_signal(signal.SIGINT)
+        watch.communicate()
+        giving_up.cancel()
+    assert (alerted, watch.returncode) == (True, 0)
+
+
+@pytest.mark.usefixtures("sandbox")
+def test_a_camera_is_added_to_a_stack_with_its_tasker_project(installed, tmp_path):
+    run(installed / "bin/birdbell", "camera", "add", "Pond", "--out", "phone", cwd=tmp_path)
+    assert [file.suffix for file in (tmp_path / "phone").iterdir()] == [".xml"]
+
+
+def test_without_the_ml_extra_the_advice_leads_to_it_with_no_checkout(installed, photos, tmp_path):
+    for command in ("sift", "survey"):
+        done = attempt(installed / "bin/birdbell", command, "photos", cwd=tmp_path)
+        assert (done.returncode, "Traceback" in done.stderr) == (1, False)
+        *_, python, wanted = shlex.split(done.stderr.splitlines()[-1].partition("run: ")[2])
+        assert (python, wanted) == (str(installed / "bin/python"), "birdbell[ml]")
+    offline = ("--isolated", "--python", python, "install", "--dry-run", "--no-index")
+    tried = attempt(sys.executable, "-m", "pip", *offline, wanted, cwd=tmp_path)
+    assert 'extra == "ml" (from birdbell[ml])' in tried.stderr  # it got as far as the extra's first library
 
 
 IMPORT_EVERYTHING = """
