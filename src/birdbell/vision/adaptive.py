@@ -18,6 +18,7 @@ from birdbell.vision.evidence import Evidence
 from birdbell.vision.learning import learn
 from birdbell.vision.planes import size_of, to_picture, to_pixels, working_size
 from birdbell.vision.regions import Region, Survey, survey
+from birdbell.vision.scratch import keep_scratch_memory
 from birdbell.vision.settings import DetectorSettings
 from birdbell.vision.verdict import Find, Verdict
 
@@ -25,7 +26,6 @@ LEAST_STRENGTH = {"low": 30.0, "normal": 8.0, "high": 3.0}
 MOST_FINDS = 5
 PAUSE_S = 1800.0
 _NOVICE_CAUTION = 10  # the bar is twice as high after this many photos, and falls from there
-_SCRATCH_BYTES = 2**24
 _OUTLINED_SCORE, _STRIKING_SCORE = 3.0, 12.0
 
 
@@ -43,8 +43,7 @@ class AdaptiveDetector:
 
     def __init__(self, settings: DetectorSettings) -> None:
         self.settings = settings
-        # Freeing one large block stops glibc from handing a step's scratch memory back after every photo.
-        np.empty(_SCRATCH_BYTES, np.uint8)
+        keep_scratch_memory()
 
     def step(self, background: Background | None, frame: Frame) -> tuple[Background, Verdict]:
         inspection = self.inspect(background, frame) if background else None

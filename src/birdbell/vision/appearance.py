@@ -14,6 +14,7 @@ from birdbell.vision.planes import (
     is_grey,
     quantile,
     summed,
+    surroundings,
     tripled,
 )
 
@@ -28,9 +29,8 @@ def outline_in_frame(evidence: Evidence, mask: Mask) -> float:
 
     Near 0 if it does so in the background: something left.
     """
-    left, top, width, height = cv2.boundingRect(grown(mask, 4).view(np.uint8))
-    near = np.s_[top : top + height, left : left + width]
-    body = np.ascontiguousarray(_body(evidence, mask)[near])
+    near = surroundings(mask, 4)
+    body = _body(evidence.difference[near], mask[near])
     outside = grown(body, 6) & ~grown(body, 1)
     rim = grown(body, 1) & grown(~body, 1)
 
@@ -51,7 +51,7 @@ def brightening(difference: Picture) -> Plane:
 
 def is_featureless(evidence: Evidence, mask: Mask) -> bool:
     """Whether a region is burnt out, or a filled ellipse with no head, tail or legs."""
-    body = _body(evidence, mask)
+    body = _body(evidence.difference, mask)
     if is_burnt_out(evidence.frame[body], 0.3):
         return True
     points = np.argwhere(body)
@@ -72,7 +72,7 @@ def is_defocused(evidence: Evidence, mask: Mask) -> bool:
 
 def look_of(evidence: Evidence, mask: Mask) -> tuple[float, ...]:
     """Size, lightness and, in a colour photo, two hues; relative to the scene, so that light cancels."""
-    body = _body(evidence, mask)
+    body = _body(evidence.difference, mask)
     depth = cv2.distanceTransform(mask.view(np.uint8), cv2.DIST_L2, 3)[body]
     colour = np.average(evidence.frame[body], axis=0, weights=np.minimum(depth, 50) ** 2)
     colour -= cv2.mean(evidence.expected)[:3]
@@ -80,8 +80,8 @@ def look_of(evidence: Evidence, mask: Mask) -> tuple[float, ...]:
     return tuple(round(float(each), 3) for each in look)
 
 
-def _body(evidence: Evidence, mask: Mask) -> Mask:
-    strength = summed(evidence.difference**2)
+def _body(difference: Picture, mask: Mask) -> Mask:
+    strength = summed(difference**2)
     strong = mask & (strength >= _BODY_SHARE**2 * quantile(strength[mask], 0.9))
     return mask & ~grown(~grown(strong, 1), 1)
 

@@ -29,7 +29,9 @@ class Precision(msgspec.Struct, frozen=True):
         return cv2.addWeighted(values, 1 / self.step, values, 0, 0, dtype=self.depth)  # rounds and saturates
 
     def unpack(self, packed: NDArray[Any]) -> Picture:
-        return packed.astype(np.float32) * self.step
+        values = packed.astype(np.float32)
+        values *= self.step
+        return values
 
 
 FINE = Precision("<i2", cv2.CV_16S, 2**-13)

@@ -44,7 +44,7 @@ def compare(background: Background, pixels: Pixels) -> Comparison | None:
     if not _is_same_shape(background, pixels):
         return None
     picture = to_picture(pixels, background.size)
-    found = find_motion(lightness(FINE.unpack(background.mean)), lightness(picture))
+    found = find_motion(FINE.unpack(lightness(background.mean)), lightness(picture))
     background, motion = following(background, UNMOVED if found is None else found, picture)
     seen, aligned = covered(background.size, motion), moved_back(picture, motion)
     evidence = _weighed(background, aligned, seen, relit)

@@ -16,6 +16,7 @@ from birdbell.vision.planes import (
     size_of,
     slope_squared,
     summed,
+    surroundings,
 )
 from birdbell.vision.relight import patchy_light
 
@@ -29,6 +30,7 @@ _VIVID_SLACK = 0.17
 _TEXTURE_FLOOR = 0.02
 _TEXTURE_RAMP = (0.1, 0.5)
 _SHOWING = 0.25
+_REACH_PX = 5  # of the filters that turn a difference into an excess
 _UNLIKE_RAMP = (0.2, 0.5)
 
 
@@ -55,14 +57,21 @@ def weigh(frame: Picture, expected: Picture, spread: Picture) -> Evidence:
         noise = cv2.transform(noise, np.diag(unrest))
     total = summed(difference**2 / noise)
     sigmas = _pooled(total)
-    if sigmas.max() <= CHANGED_SIGMAS:
-        return Evidence(frame, expected, difference, noise, max(unrest), sigmas, np.zeros_like(sigmas))
+    excess = np.zeros_like(sigmas)
+    if (changed := sigmas > CHANGED_SIGMAS).any():
+        near = surroundings(changed, _REACH_PX)
+        excess[near] = _unlit_excess(difference[near], noise[near], total[near])
+    if excess.any():
+        near = surroundings(excess > 0, _REACH_PX)
+        excess[near] *= texture_replaced(frame[near], expected[near])
+    return Evidence(frame, expected, difference, noise, max(unrest), sigmas, excess)
+
+
+def _unlit_excess(difference: Picture, noise: Picture, total: Plane) -> Plane:
     light = lightness(difference)
     unlit = np.minimum(light**2, (light - patchy_light(light)) ** 2)
     unexplained = total - (light**2 - unlit) / lightness(noise)
-    excess = np.clip(_pooled(unexplained) - CHANGED_SIGMAS, 0, _MOST_EXCESS)
-    excess *= texture_replaced(frame, expected)
-    return Evidence(frame, expected, difference, noise, max(unrest), sigmas, excess)
+    return np.clip(_pooled(unexplained) - CHANGED_SIGMAS, 0, _MOST_EXCESS)
 
 
 def usual_variance(expected: Picture, spread: Picture) -> Picture:

@@ -26,6 +26,7 @@ _LOGARITHMS = np.log((np.arange(256, dtype=np.float32) + _TOE) / _MID_GREY)
 _OPPONENTS = np.array([[0.3, 0.55, 0.15], [0.7, -0.7, 0], [-0.25, -0.25, 0.5]], np.float32)
 _BLUR_PX = (0.7, 1.2, 1.2)  # JPEG keeps colour at half the resolution
 _GREY_BELOW = 0.004
+_SUM = np.ones((1, 3), np.float32)
 
 
 def working_size(pixels: Pixels, area_px: int = WORKING_PIXELS) -> Size:
@@ -87,7 +88,7 @@ def averaged(image: NDArray[Any], side_px: int) -> NDArray[Any]:
 
 def summed(picture: Picture) -> Plane:
     """The sum of the channels; numpy's is ten times slower."""
-    return cv2.transform(picture, np.ones((1, 3), np.float32))
+    return cv2.transform(picture, _SUM)
 
 
 def tripled(plane: Plane) -> Picture:
@@ -103,6 +104,15 @@ def grown(mask: Mask, by_px: int) -> Mask:
     return cv2.dilate(mask.view(np.uint8), np.ones((2 * by_px + 1,) * 2, np.uint8)).view(bool)
 
 
+def surroundings(mask: Mask, margin_px: int) -> tuple[slice, slice]:
+    """The rectangle that holds a mask and a margin: the only part worth working on."""
+    left, top, width, height = cv2.boundingRect(mask.view(np.uint8))
+    return np.s_[
+        max(0, top - margin_px) : top + height + margin_px,
+        max(0, left - margin_px) : left + width + margin_px,
+    ]
+
+
 def ramp(values: Plane, zero_at: float, one_at: float) -> Plane:
     return np.clip((values - zero_at) / (one_at - zero_at), 0, 1)
 
@@ -110,4 +120,5 @@ def ramp(values: Plane, zero_at: float, one_at: float) -> Plane:
 def quantile(values: NDArray[Any], share: float) -> float:
     """The nearest element; `np.quantile` spends ten times as long on its options."""
     rank = int(share * (values.size - 1))
-    return float(np.partition(values.ravel(), rank)[rank])
+    (ordered := values.flatten()).partition(rank)
+    return float(ordered[rank])

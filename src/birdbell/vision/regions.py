@@ -8,7 +8,7 @@ from birdbell.vision.appearance import brightening, outline_in_frame
 from birdbell.vision.background import ROUGH, Background
 from birdbell.vision.blobs import Blobs, box_of, mask_of
 from birdbell.vision.evidence import Evidence, share_of, unlike
-from birdbell.vision.planes import Mask, Plane, ramp, summed
+from birdbell.vision.planes import Mask, Plane, ramp, summed, surroundings
 from birdbell.vision.traces import Trace
 
 PerBlob = NDArray[np.float64]
@@ -65,7 +65,9 @@ def survey(evidence: Evidence, background: Background, at: float, least_strength
     regions = []
     for number in _worth_a_look(blobs, strengths / bar, background):
         mask, strength = blobs.mask([number]), float(strengths[number])
-        outline, mass = outline_in_frame(evidence, mask), float(summed(evidence.difference**2)[mask].sum())
+        near = surroundings(mask, 0)
+        mass = float(summed(evidence.difference[near] ** 2)[mask[near]].sum())
+        outline = outline_in_frame(evidence, mask)
         trace = Trace("passer", box_of(mask), mass, strength / bar * outline_weight(outline), at)
         new_share = share_of(evidence, mask, fresh)
         regions.append(Region(mask, trace, strength, new_share, outline, bool(bright[number])))
@@ -80,7 +82,9 @@ def solidity(blobs: Blobs, excess: Plane) -> PerBlob:
 
 def only_brighter(blobs: Blobs, evidence: Evidence) -> NDArray[np.bool]:
     """Sun, rain and insects add plain light. Most animals have a dark or a coloured part."""
-    return blobs.totals(brightening(evidence.difference)) > 0
+    brighter, near = np.zeros_like(evidence.sigmas), surroundings(evidence.changed, 1)
+    brighter[near] = brightening(evidence.difference[near])
+    return blobs.totals(brighter) > 0
 
 
 def outline_weight(outline: float) -> float:
