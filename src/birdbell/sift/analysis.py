@@ -15,6 +15,7 @@ from birdbell.sift.records import Analysis, Failed, Judged, Judgement
 from birdbell.sift.settings import SiftSettings
 from birdbell.sift.shelf import Shelf
 from birdbell.sift.training import device_for, repeatably, train
+from birdbell.vision.scratch import keep_scratch_memory
 
 _TOO_FEW_ALIKE = (
     f"fewer than {FEWEST_TO_COMPARE} photos have its shape, so there is nothing to compare it with"
@@ -23,6 +24,7 @@ _TOO_FEW_ALIKE = (
 
 def analyse(paths: Sequence[Path], inputs: str, settings: SiftSettings, progress: Progress) -> Analysis:
     device = device_for(settings.device)
+    keep_scratch_memory()
     with Shelf() as thumbnails, Shelf() as frames, repeatably(settings.seed):
         reading = Reading(thumbnails, frames)
         read_into(reading, paths, settings, progress)

@@ -3,6 +3,7 @@
 Evidence is a multiple of what is usual for that cell, so an empty scene stays near 1 in any weather.
 """
 
+from collections.abc import Sequence
 from typing import Any
 
 import cv2
@@ -32,19 +33,9 @@ _MOST_FROM_COMPANY = 1.0
 _MOST_BOXES = 3
 
 
-def evidence_from(distances: NDArray[np.float16]) -> Planes:
+def evidence_from(distances: Sequence[NDArray[np.float16]]) -> Planes:
     """From `Neighbours.distances` of consecutive photos."""
-    unlike = np.zeros((len(distances), *distances.shape[3:]), np.float32)
-    for column, reach in enumerate(REACHES):
-        before, after = (distances[:, column, side].astype(np.float32) for side in (BEFORE, AFTER))
-        _divide_by_usual(before, after, reach)
-        np.fmax(unlike, _less_upheaval(np.fmin(before, after)), out=unlike)
-        if column == 0:
-            arrivals, departures = _less_upheaval(before), _less_upheaval(after)
-    came = _following(arrivals, unlike)
-    went = _following(departures[::-1], unlike[::-1])[::-1]
-    evidence = np.minimum(came, went) * _fading_at_edges(unlike[0])
-    return _with_company(_less_restlessness(_less_habits(evidence)))
+    return _with_company(_less_restlessness(_less_habits(_came_and_went(distances))))
 
 
 def peak_and_boxes(evidence: Plane) -> tuple[float, tuple[Box, ...]]:
@@ -54,6 +45,21 @@ def peak_and_boxes(evidence: Plane) -> tuple[float, tuple[Box, ...]]:
     strengths = blobs.totals(smooth**4)
     best = [each for each in np.argsort(-strengths)[:_MOST_BOXES] if strengths[each] >= strengths.max() / 16]
     return peak, tuple(box_of(blobs.mask([each])) for each in best)
+
+
+def _came_and_went(distances: Sequence[NDArray[np.float16]]) -> Planes:
+    unlike = np.zeros((len(distances), *distances[0].shape[2:]), np.float32)
+    before, after = np.empty_like(unlike), np.empty_like(unlike)
+    for column, reach in reversed(list(enumerate(REACHES))):  # ending on the steps from photo to photo
+        for place, row in enumerate(distances):
+            before[place], after[place] = row[column, BEFORE], row[column, AFTER]
+        _divide_by_usual(before, after, reach)
+        np.fmax(unlike, _less_upheaval(np.fmin(before, after)), out=unlike)
+    came = _following(_less_upheaval(before), unlike)
+    went = _following(_less_upheaval(after)[::-1], unlike[::-1])[::-1]
+    np.minimum(came, went, out=came)
+    came *= _fading_at_edges(unlike[0])
+    return came
 
 
 def _divide_by_usual(before: Planes, after: Planes, reach: int) -> None:
@@ -71,16 +77,20 @@ def _divide_by_usual(before: Planes, after: Planes, reach: int) -> None:
 
 
 def _less_upheaval(planes: Planes) -> Planes:
-    """Rain, a gust or a sudden change of light raises most of a photo at once."""
+    """Rain, a gust or a sudden change of light raises most of a photo at once. Works in place."""
     cells = planes.reshape(len(planes), -1)[:, ::3]
     rank = 3 * cells.shape[1] // 4
     level = np.partition(cells, rank, axis=1)[:, rank]
-    return np.asarray(planes / np.clip(level, 1, _MOST_UPHEAVAL)[:, None, None])
+    planes /= np.clip(level, 1, _MOST_UPHEAVAL)[:, None, None]
+    return planes
 
 
 def _following(steps: Planes, unlike: Planes) -> Planes:
-    """As much of `unlike` as has lasted since a sudden step. A creeping shadow makes none."""
-    followed, carried = np.empty_like(unlike), np.zeros_like(unlike[0])
+    """As much of `unlike` as has lasted since a sudden step. A creeping shadow makes none.
+
+    It is written over `steps`.
+    """
+    followed, carried = steps, np.zeros_like(unlike[0])
     for place, step in enumerate(steps):
         support = np.maximum(step, cv2.dilate(carried, np.ones((3, 3), np.uint8)))
         followed[place] = np.fmin(unlike[place], support)  # with no photo to step from, all of it
@@ -112,8 +122,9 @@ def _less_restlessness(evidence: Planes) -> Planes:
 
 def _with_company(evidence: Planes) -> Planes:
     """A faint change counts for more when the photo before or after has one close by."""
-    near = np.pad(
-        [cv2.dilate(plane, np.ones((9, 9), np.uint8)) for plane in evidence], [(1, 1), (0, 0), (0, 0)]
-    )
-    shared = np.minimum(evidence, np.maximum(near[:-2], near[2:]))
-    return np.asarray(evidence + np.clip(shared - _FAINTEST_COMPANY, 0, _MOST_FROM_COMPANY))
+    raised = np.empty_like(evidence)
+    for place, plane in enumerate(evidence):
+        beside = [evidence[other] for other in (place - 1, place + 1) if 0 <= other < len(evidence)]
+        shared = np.minimum(plane, cv2.dilate(np.max(beside, axis=0), np.ones((9, 9), np.uint8)))
+        raised[place] = plane + np.clip(shared - _FAINTEST_COMPANY, 0, _MOST_FROM_COMPANY)
+    return raised

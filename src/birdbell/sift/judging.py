@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from itertools import chain, islice
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,7 +11,7 @@ from birdbell.photos.ahead import map_ahead
 from birdbell.photos.decode import Pixels
 from birdbell.progress import Progress
 from birdbell.sift.evidence import evidence_from, peak_and_boxes
-from birdbell.sift.neighbours import FURTHEST, REACHES, Neighbours, blocks
+from birdbell.sift.neighbours import REACHES, Neighbours, blocks
 from birdbell.sift.network import Autoencoder, Latents
 from birdbell.sift.reading import Reading
 from birdbell.sift.records import Judgement, difference_jpeg
@@ -39,36 +40,23 @@ def judge_view(
         relit = map_ahead(residual, zip(numbers, network.imagine(latents), strict=True))
         for place, each in enumerate(progress(relit, "Relighting", len(numbers))):
             residuals[place] = each
-        lights = latents / (latents.std(axis=0) + 1e-6)
+        neighbours = Neighbours(residuals, latents / (latents.std(axis=0) + 1e-6))
+        rows = chain.from_iterable(map_ahead(neighbours.distances, blocks(len(numbers))))
         stretches = math.ceil(len(numbers) * size[0] * size[1] / _STRETCH_PIXELS)
-        planes = (
-            plane
-            for stretch in np.array_split(np.arange(len(numbers)), stretches)
-            for plane in _evidence(range(stretch[0], stretch[-1] + 1), residuals, lights, progress)
-        )
+        planes = _evidence(iter(progress(rows, "Comparing", len(numbers))), len(numbers), stretches)
         for number, plane in zip(numbers, planes, strict=True):
             yield _judgement(plane, size, reading.motions[number])
 
 
-def _evidence(stretch: range, residuals: Shelf, lights: Latents, progress: Progress) -> Iterator[Plane]:
-    def widened(places: range, by: int) -> range:
-        return range(max(0, places.start - by), min(len(lights), places.stop + by))
-
-    compared = widened(stretch, _OVERLAP_PHOTOS)
-    loaded = widened(compared, FURTHEST)
-    offset = compared.start - loaded.start
-    work = [range(offset + block.start, offset + block.stop) for block in blocks(len(compared))]
-
-    def rows(kind: int) -> Iterator[NDArray[np.float16]]:
-        loading = [residuals[place][kind].copy() for place in loaded]
-        neighbours = Neighbours(loading, lights[loaded.start : loaded.stop])
-        for block in map_ahead(neighbours.distances, work):
-            yield from block
-
-    distances = np.stack(list(progress(rows(0), "Comparing", len(compared))))
-    for nearest, row in zip(distances, progress(rows(1), "Checking", len(compared)), strict=True):
-        np.minimum(nearest, row, out=nearest)
-    return iter(evidence_from(distances)[stretch.start - compared.start : stretch.stop - compared.start])
+def _evidence(rows: Iterator[NDArray[np.float16]], photos: int, stretches: int) -> Iterator[Plane]:
+    """A stretch at a time, each weighed together with the near ends of its neighbours."""
+    held, first = list[NDArray[np.float16]](), 0
+    for stretch in np.array_split(np.arange(photos), stretches):
+        start, stop = int(stretch[0]), int(stretch[-1]) + 1
+        del held[: (passed := max(0, start - _OVERLAP_PHOTOS - first))]
+        first += passed
+        held += islice(rows, stop + _OVERLAP_PHOTOS - first - len(held))
+        yield from map(np.copy, evidence_from(held)[start - first : stop - first])
 
 
 def _judgement(evidence: Plane, size: Size, motion: Motion) -> Judgement:

@@ -33,6 +33,7 @@ class Autoencoder(nn.Module):
         self.decoder = nn.Sequential(
             nn.Linear(LATENT_DIMENSIONS, features), nn.Unflatten(1, _INNERMOST), *up, nn.Sigmoid()
         )
+        self.to(memory_format=torch.channels_last)  # as the photos are, which spares reordering each batch
 
     def forward(self, images: Tensor) -> Tensor:
         drawn: Tensor = self.decoder(self.encoder(images - 0.5))

@@ -5,6 +5,7 @@ import math
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 
+import cv2
 import msgspec
 import numpy as np
 import torch
@@ -14,6 +15,7 @@ from birdbell.errors import SettingsError
 from birdbell.photos.decode import Pixels
 from birdbell.progress import Progress
 from birdbell.sift.network import Autoencoder
+from birdbell.sift.optimiser import OneCycleAdam
 from birdbell.sift.records import Round
 from birdbell.sift.settings import Device, Loss, Method, SiftSettings
 from birdbell.sift.shelf import Shelf
@@ -56,15 +58,17 @@ def device_for(wanted: Device) -> torch.device:
 
 @contextmanager
 def repeatably(seed: int) -> Iterator[None]:
-    """The same sums in the same order. One thread: so small a network gains little from more."""
-    threads = torch.get_num_threads()
+    """The same sums in the same order. One thread: the network and the pictures are too small to share."""
+    torch_threads, opencv_threads = torch.get_num_threads(), cv2.getNumThreads()
     torch.set_num_threads(1)
+    cv2.setNumThreads(1)
     try:
         with torch.random.fork_rng(devices=[]), torch.backends.cudnn.flags(enabled=True, deterministic=True):
             torch.default_generator.manual_seed(seed)
             yield
     finally:
-        torch.set_num_threads(threads)
+        torch.set_num_threads(torch_threads)
+        cv2.setNumThreads(opencv_threads)
 
 
 def train(
@@ -88,19 +92,12 @@ def train(
         images = network.tensor_of(batch)
         return loss_of(network(images) - images)
 
-    optimiser = torch.optim.Adam(network.parameters())
-    schedule = torch.optim.lr_scheduler.OneCycleLR(
-        optimiser, _LEARNING_RATE, total_steps=rounds * STEPS_A_ROUND, pct_start=min(0.2, 2 / rounds)
-    )
+    optimiser = OneCycleAdam(network, _LEARNING_RATE, rounds * STEPS_A_ROUND, min(0.2, 2 / rounds))
     curve: list[Round] = []
     for _ in progress(range(rounds), "Learning the scene", unit="round"):
         total = 0.0
         for batch in chance.integers(len(photos), size=(STEPS_A_ROUND, BATCH_PHOTOS)):
-            optimiser.zero_grad()
-            loss = loss_on(photos[batch])
-            torch.autograd.backward(loss)
-            optimiser.step()
-            schedule.step()
+            optimiser.step(loss := loss_on(photos[batch]))
             total += loss.item()
         with torch.no_grad():
             curve.append(Round(total / STEPS_A_ROUND, loss_on(held_out).item()))
