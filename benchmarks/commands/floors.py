@@ -11,6 +11,11 @@ def start() -> None:
     pass
 
 
+def stat(folder: str) -> None:
+    for entry in os.scandir(folder):
+        entry.stat()
+
+
 def decode(folder: str) -> None:
     from concurrent.futures import ThreadPoolExecutor
     from pathlib import Path

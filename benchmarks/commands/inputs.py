@@ -3,11 +3,12 @@
 import csv
 import random
 import shutil
+import subprocess
+import sys
 from collections.abc import Callable
 from pathlib import Path
 
 from benchmarks.detector.scenes import bench
-from benchmarks.report import survey
 
 _BUSY_GAP, _SPARSE_GAP = 12, 100  # the fewest photos between visits
 
@@ -42,7 +43,12 @@ class Inputs:
 
     def tables(self, photos: int) -> Path:
         """A survey's output, from made-up findings."""
-        return self._kept(f"tables-{photos}", lambda folder: survey(photos, folder / "out", False)) / "out"
+
+        def write(folder: Path) -> None:
+            words = [sys.executable, "-m", "benchmarks.report", str(photos), "--tables", str(folder / "out")]
+            subprocess.run(words, check=True)
+
+        return self._kept(f"tables-{photos}", write) / "out"
 
     def _kept(self, name: str, write: Callable[[Path], None]) -> Path:
         folder, whole = self._root / name, self._root / f"{name}.whole"

@@ -38,7 +38,7 @@ def sift(desk: Desk, inputs: Inputs, size: int) -> Iterator[Row]:
     floor = desk.floor("decode", shoot)
     yield Row("sift", given, desk.birdbell("sift", shoot), floor)
     again = desk.birdbell("sift", shoot, "--threshold", 4)
-    yield Row("sift --threshold", f"{given}, sifted before", again, floor)
+    yield Row("sift --threshold", f"{given}, sifted before", again, desk.floor("stat", shoot))
 
 
 def watch(desk: Desk, inputs: Inputs, size: int) -> Iterator[Row]:
