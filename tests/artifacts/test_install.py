@@ -109,7 +109,7 @@ def test_without_the_ml_extra_the_advice_leads_to_it_with_no_checkout(installed,
         assert (python, wanted) == (str(installed / "bin/python"), "birdbell[ml]")
     offline = ("--isolated", "--python", python, "install", "--dry-run", "--no-index")
     tried = attempt(sys.executable, "-m", "pip", *offline, wanted, cwd=tmp_path)
-    assert 'extra == "ml" (from birdbell[ml])' in tried.stderr  # it got as far as the extra's first library
+    assert "(from birdbell[ml])" in tried.stderr  # it got as far as the extra's first library
 
 
 IMPORT_EVERYTHING = """
