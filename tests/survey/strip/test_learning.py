@@ -125,11 +125,10 @@ def test_small_print_once_known_needs_no_larger_decoding(reader, monkeypatch):
     assert max(asked) > 1000
 
 
-def test_samples_are_drawn_only_while_there_is_more_to_learn(reader):
-    bare, unchanging = iter([Views(jpeg(DAY))] * 5), iter([photo()] * 5)
-    reader.learn(bare)
-    reader.learn(unchanging)
-    assert (len(list(bare)), len(list(unchanging))) == (2, 0)
+def test_three_samples_show_that_there_is_no_strip(reader):
+    samples = iter([Views(jpeg(DAY))] * 5)
+    reader.learn(samples)
+    assert len(list(samples)) == 2
 
 
 def test_a_damaged_sample_is_passed_over(reader):

@@ -14,7 +14,7 @@ from birdbell.survey.strip.recogniser import Recogniser
 from birdbell.survey.strip.search import Found, at_first_size, search
 from birdbell.survey.strip.transcript import Spell, spell_by_model
 
-ENOUGH_SAMPLES = 3
+BARE_SAMPLES = 3  # show that a camera has no strip. With one, each further sample may show a new character
 
 
 class CameraReader:
@@ -55,7 +55,7 @@ class StripReader:
         return search(Views(data), self._spell, self._margin_px).reading
 
     def learn(self, samples: Iterable[Views]) -> CameraReader:
-        """Draws no more samples once a few agree and have shown every digit. A damaged one is passed over."""
+        """Learn from a few photos of one camera, best taken far apart. A damaged one is passed over."""
         found: list[Found] = []
         reduced: list[Found] = []
         for sample in samples:
@@ -65,7 +65,7 @@ class StripReader:
                 continue
             if small := at_first_size(sample, found[-1], self._spell, self._margin_px):
                 reduced.append(small)
-            if _is_enough(found) and (not reduced or _is_enough(reduced)):
+            if len(found) == BARE_SAMPLES and not any(any(each.depths) for each in found):
                 break
         # Beside a strip that shows in some photos, a bare edge may only be print lost in the picture.
         found = [each for each in found if any(each.depths)] or found
@@ -82,9 +82,3 @@ def _grouped(samples: list[Found]) -> list[list[Found]]:
         else:
             groups.append([sample])
     return sorted(groups, key=lambda group: (group[0].frame.side_px, -len(group)))
-
-
-def _is_enough(samples: list[Found]) -> bool:
-    if len(samples) < ENOUGH_SAMPLES or len(_grouped(samples)) > 1:
-        return False
-    return not any(samples[0].depths) or len({digit for each in samples for digit in each.digits}) == 10
