@@ -1,6 +1,6 @@
-"""Time and peak memory of a survey's bookkeeping and of its report. docs/report.md has the results.
+"""Time and peak memory of writing a survey's tables and of its report. docs/report.md has the results.
 
-python -m benchmarks.report 50000 500000
+python -m benchmarks.report 5000 50000 500000
 """
 
 import os
@@ -9,64 +9,62 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections import Counter
 from collections.abc import Iterator
 from datetime import datetime, timedelta
 from pathlib import Path
-from unittest.mock import patch
 
 import click
 
 from birdbell.photos.boxes import Box
-from birdbell.photos.files import Listing
-from birdbell.survey import run
-from birdbell.survey.journal import Finding
+from birdbell.survey.assembling import photos_from
+from birdbell.survey.deployments import deployed
+from birdbell.survey.duplicates import events_in, with_duplicate_flags
+from birdbell.survey.journal import Finding, digest_of
+from birdbell.survey.megadetector import write_megadetector
+from birdbell.survey.recurring import with_recurring_flags
+from birdbell.survey.settings import CountingSettings
 from birdbell.survey.strip.reading import Reading
+from birdbell.survey.tables.writing import write_tables
+from birdbell.survey.thresholds import with_thresholds
 
 CAMERAS, DAYS, BURST = 12, 90, 3
 BIRD_SHARE, FAINT_SHARE = 0.1, 0.3
-
-
-class NoModels:
-    def describe(self) -> dict[str, str]:
-        return {"detector": "none", "classifier": "none"}
-
-
-def file_names(photos: int) -> list[str]:
-    each = -(-photos // CAMERAS)
-    return [
-        f"CAM{n // each:02}/DCIM/{100 + n % each // 10_000}RECNX/IMG_{n % each:05}.JPG" for n in range(photos)
-    ]
+ORNAMENT_SHARE = 0.01  # of all photos: the first camera's earliest
+COUNTING = CountingSettings(0.3, 0.5, 18.0)
 
 
 def findings(photos: int) -> Iterator[Finding]:
     chance, each = random.Random(0), -(-photos // CAMERAS)
-    for number, file in enumerate(file_names(photos)):
-        if (place := number % each) % BURST == 0:
+
+    def box(x: float, y: float, side: float) -> Box:
+        corners = x, y, x + side, y + side
+        return Box(*(round(corner + chance.gauss(0, 0.03 * side), 5) for corner in corners))
+
+    def anywhere() -> Box:
+        return box(chance.uniform(0.1, 0.7), chance.uniform(0.1, 0.7), chance.uniform(0.02, 0.15))
+
+    for number in range(photos):
+        camera, place = divmod(number, each)
+        file = f"CAM{camera:02}/DCIM/{100 + place // 10_000}RECNX/IMG_{place:05}.JPG"
+        if place % BURST == 0:
             start = datetime(2026, 5, 1) + timedelta(seconds=DAYS * 86_400 * place // each)
             has_bird = chance.random() < BIRD_SHARE
-        confidences = [chance.uniform(0.3, 1)] * has_bird
-        confidences += [chance.uniform(0.05, 0.29)] * (chance.random() < FAINT_SHARE)
-        boxes = tuple(
-            (Box(0.41234, 0.41234, 0.51234, 0.51234), round(sure, 4), round(chance.random(), 4))
-            for sure in confidences
-        )
+        found = [(anywhere(), chance.uniform(0.3, 1))] if has_bird else []
+        found += [(box(0.8, 0.2, 0.1), chance.uniform(0.3, 1))] if number < ORNAMENT_SHARE * photos else []
+        found += [(anywhere(), chance.uniform(0.05, 0.29))] if chance.random() < FAINT_SHARE else []
+        boxes = tuple((where, round(sure, 4), round(chance.random(), 4)) for where, sure in found)
         taken_at = start + timedelta(seconds=place % BURST)
-        strip = Reading(Box(0.0, 0.0, 1.0, 0.95), 12.5, file[:5], (taken_at,))
-        yield Finding(file, 6_000_000, 1.7e9 + number, f"{number:032x}", taken_at, strip, boxes)
+        strip = Reading(Box(0.0, 0.0, 1.0, 0.95), float(chance.randrange(-5, 35)), file[:5], (taken_at,))
+        yield Finding(file, 6_000_000, 1.7e9 + number, digest_of(file.encode()), taken_at, strip, boxes)
 
 
-def survey(photos: int, out: Path, resume: bool) -> None:
-    """All of `Survey` but what touches a photo: listing, searching, and cutting pictures."""
-    cards, made = out.resolve() / "cards", findings(photos)
-    with patch.multiple(
-        run,
-        list_photos=lambda _: Listing([cards / file for file in file_names(photos)], Counter()),
-        is_current=lambda finding, _: finding is not None,
-        examine=lambda *_: next(made),
-        save_review_pictures=lambda *_: None,
-    ):
-        run.Survey(cards, out, resume=resume, finder=NoModels(), reader=NoModels()).run()
+def write_results(number: int, out: Path) -> None:
+    """What a survey does once every photo has been searched."""
+    photos = photos_from(findings(number), out.resolve() / "cards")
+    photos = deployed([with_thresholds(photo, COUNTING) for photo in photos], [])
+    photos = with_duplicate_flags(with_recurring_flags(photos), COUNTING.event_window_s)
+    write_tables(out, photos, events_in(photos, COUNTING.event_window_s))
+    write_megadetector(out / "megadetector.json", photos, "none", COUNTING.threshold)
 
 
 def measured(*arguments: object) -> str:
@@ -84,21 +82,16 @@ def measured(*arguments: object) -> str:
 
 @click.command()
 @click.argument("sizes", nargs=-1, type=int, required=True)
-@click.option(
-    "--tables", type=click.Path(path_type=Path), help="Only survey into this folder, or resume there."
-)
+@click.option("--tables", type=click.Path(path_type=Path), help="Only write the tables, into this folder.")
 def main(sizes: tuple[int, ...], tables: Path | None) -> None:
     """Each step runs in a process of its own, for each number of photos in SIZES."""
     if tables:
-        survey(sizes[0], tables, resume=tables.exists())
+        write_results(sizes[0], tables)
         return
     for photos in sizes:
         with tempfile.TemporaryDirectory() as scratch:
             out = Path(scratch, "out")
-            for step in ("survey", "survey --resume"):
-                click.echo(
-                    f"{photos:,} photos, {step}: {measured('benchmarks.report', photos, '--tables', out)}"
-                )
+            click.echo(f"{photos:,} photos, tables: {measured('benchmarks.report', photos, '--tables', out)}")
             click.echo(f"{photos:,} photos, report: {measured('birdbell', 'report', out)}")
             click.echo(
                 f"{photos:,} photos, page: {(out / 'report/index.html').stat().st_size / 2**20:.1f} MB"

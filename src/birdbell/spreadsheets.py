@@ -5,6 +5,8 @@ from itertools import islice
 from pathlib import Path
 from typing import Any, TypeVar
 
+import msgspec
+
 from birdbell.outputs import replacing
 
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
@@ -38,15 +40,14 @@ def as_text(cell: object) -> object:
 
 
 def _cells(column: Sequence[Any]) -> Iterable[str]:
-    kinds = set(map(type, column))
-    if kinds == {str}:
+    try:
         text = "\0" + "\0".join(column)
-        is_formula = any(start in text and f"\0{start}" in text for start in _FORMULA_STARTS)
-        if not is_formula and not any(mark in text for mark in _QUOTED):
-            return column
-    elif kinds <= {int, float, type(None)}:
-        return ["" if value is None else str(value) for value in column]
-    return map(_cell, column)
+    except TypeError:
+        if set(map(type, column)) <= {int, float, type(None)}:  # JSON spells them five times as fast as `str`
+            return msgspec.json.encode(column)[1:-1].decode().replace("null", "").split(",")
+        return map(_cell, column)
+    is_formula = any(start in text and f"\0{start}" in text for start in _FORMULA_STARTS)
+    return map(_cell, column) if is_formula or any(mark in text for mark in _QUOTED) else column
 
 
 def _cell(value: object) -> str:

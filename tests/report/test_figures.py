@@ -118,7 +118,8 @@ def test_the_two_main_tables_are_enough(out):
     before = build_report(out).summary.overall
     for name in ("survey.json", "faint_boxes.csv", "findings.jsonl"):
         (out / name).unlink()
-    resave(out / "photos.csv", without=("camera_clock_s", "folder", "clock_offset_s"))
+    resave(out / "photos.csv", without=("camera_clock_s", "folder", "clock_offset_s", "visit", "photo_id"))
+    resave(out / "birds.csv", without=("kind", "recurring_group"))
     assert build_report(out).summary.overall == before
 
 
@@ -132,6 +133,9 @@ def test_the_two_main_tables_are_enough(out):
         ("birds.csv", "is_hummingbird", "FALSE", "column num_hummingbirds.*birds.csv has 0"),
         ("photos.csv", "status", "blank", "column status.*birds.csv has 1 rows"),
         ("birds.csv", "detection_confidence", "9.000", "column detection_confidence.*between 0 and 1"),
+        ("birds.csv", "x1", "inf", "column x1.*not a number"),
+        ("birds.csv", "y2", "", "column y2.*empty"),
+        ("photos.csv", "status", "good", "column status.*not bird, blank or failed"),
         ("birds.csv", "is_hummingbird", "maybe", "column is_hummingbird"),
     ],
 )

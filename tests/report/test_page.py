@@ -1,4 +1,5 @@
 import json
+import re
 import time
 from pathlib import Path
 
@@ -7,6 +8,7 @@ from click.testing import CliRunner
 from PIL import Image
 
 from birdbell.cli import main
+from tests.report.gardens import garden
 from tests.survey.cards import put, survey, two_cameras
 
 pytestmark = [pytest.mark.heavy, pytest.mark.ml]
@@ -23,12 +25,19 @@ def click(browser, selector, index=0):
     browser.execute_script("arguments[0].click()", browser.find_elements("css selector", selector)[index])
 
 
+def save(browser, out):
+    browser.execute_cdp_cmd("Browser.setDownloadBehavior", {"behavior": "allow", "downloadPath": str(out)})
+    click(browser, "#save")
+    for _ in range(300):
+        if not (out / "corrections.csv").exists():
+            time.sleep(0.1)
+
+
 def test_a_review_on_the_page_becomes_corrections_that_drive_the_next_report(browser, tmp_path):
     put(two_cameras(tmp_path / "cards"), f"{MARKUP}/a.jpg", "o")
     survey(tmp_path / "cards", out := tmp_path / "out").run()
     assert report(out)["overall"]["bird_photos"] == 6
     browser.get((out / "report/index.html").as_uri())
-    browser.execute_cdp_cmd("Browser.setDownloadBehavior", {"behavior": "allow", "downloadPath": str(out)})
     assert browser.find_element("css selector", "#cards b").text == MARKUP
 
     click(browser, "#cards button[value=none]", 1)
@@ -41,10 +50,7 @@ def test_a_review_on_the_page_becomes_corrections_that_drive_the_next_report(bro
     click(browser, "#cards button[value=hummingbird]")
     browser.find_element("css selector", "#camera option").click()
     click(browser, "#confirm")
-    click(browser, "#save")
-    for _ in range(300):
-        if not (out / "corrections.csv").exists():
-            time.sleep(0.1)
+    save(browser, out)
 
     after = report(out)
     assert (after["corrections"], after["notices"][1:]) == (11, [])
@@ -57,6 +63,36 @@ def test_a_review_on_the_page_becomes_corrections_that_drive_the_next_report(bro
     browser.get((out / "report/index.html").as_uri())
     assert len(browser.find_elements("css selector", "#cards [aria-pressed=true]")) == 8
     assert browser.get_log("browser") == []
+
+
+def test_one_click_on_one_card_removes_an_ornament_and_no_other_bird(browser, tmp_path):
+    for number in range(30):
+        put(tmp_path / "cards", f"A/{number:02}.JPG", "oh" if number == 9 else "o", 600 * number)
+    survey(tmp_path / "cards", out := tmp_path / "out").run()
+    assert report(out)["flags"] == {"recurring_box": 30}
+    browser.get((out / "report/index.html").as_uri())
+    assert len(browser.find_elements("css selector", "#cards figure")) == 2
+    click(browser, "#confirm")
+    assert browser.find_element("id", "reviewed").text == "1 reviewed, not saved"
+    click(browser, "#cards .group button[value=none]")
+    browser.execute_script("unsaved = false")
+    browser.refresh()
+    save(browser, out)
+    after = report(out)
+    assert (after["overall"]["bird_photos"], after["overall"]["other_birds"], after["notices"]) == (1, 0, [])
+    assert after["accuracy"]["precision"]["of"] == 1
+
+
+def test_a_gardens_page_draws_its_kinds_and_calls_no_squirrel_a_bird(browser, tmp_path):
+    report(out := garden(tmp_path, ["Squirrel"], ["Squirrel", ""], ["<b>Tit"]))
+    browser.get((out / "report/index.html").as_uri())
+    text = browser.find_element("css selector", "main").text.replace(str(out), "")
+    assert ("<b>Tit" in text, re.findall(r"(?i)\bbirds?\b", text)) == (True, [])
+    assert sorted(path.stem for path in out.glob("report/*.png")) == ["daily", "hourly", "kinds"]
+
+
+def test_tables_without_a_row_still_get_a_page(tmp_path):
+    assert report(garden(tmp_path))["overall"]["photos"] == 0
 
 
 def test_cards_with_no_bird_and_no_time_still_get_every_plot(tmp_path):

@@ -43,13 +43,14 @@ def view(image: Image.Image, window: Box, side_px: int) -> Image.Image:
     return image.resize(size, Image.Resampling.BICUBIC, corners, reducing_gap=1.5)
 
 
-def close_crop(data: bytes, box: Box, side_px: int, outlined: bool = False) -> Image.Image:
-    image, window = decode_for_crop(data, box, side_px)
-    crop = view(image, window, side_px)
-    if outlined:
-        x1, y1 = (box.x1 - window.x1) / window.width, (box.y1 - window.y1) / window.height
-        outline(crop, Box(x1, y1, x1 + box.width / window.width, y1 + box.height / window.height))
-    return crop
+def close_crop(data: bytes, box: Box, side_px: int) -> Image.Image:
+    return view(*decode_for_crop(data, box, side_px), side_px)
+
+
+def outline_in_window(crop: Image.Image, box: Box, window: Box) -> None:
+    """`crop` shows `window`, which like `box` is in fractions of the whole frame."""
+    x1, y1 = (box.x1 - window.x1) / window.width, (box.y1 - window.y1) / window.height
+    outline(crop, Box(x1, y1, x1 + box.width / window.width, y1 + box.height / window.height))
 
 
 def outline(image: Image.Image, box: Box) -> None:

@@ -7,7 +7,7 @@ import msgspec
 
 from birdbell.report.corrections import Corrections, correction_for
 from birdbell.survey.pictures import blank_sample
-from birdbell.survey.records import Photo
+from birdbell.survey.records import RECURRING, Photo
 
 Z_95 = 1.96
 
@@ -30,7 +30,13 @@ class Accuracy(msgspec.Struct, frozen=True):
 
 
 def measure(photos: Sequence[Photo], corrections: Corrections) -> Accuracy:
-    """`photos` are as the models left them."""
+    """`photos` are as the models left them.
+
+    Recurring boxes are left out: one click answers for thousands, which would swamp a fair sample.
+    """
+    if not corrections:
+        return Accuracy(None, None, None, None, None)
+    photos = [each for photo in photos if not photo.copy_of and (each := _less_recurring(photo))]
     reviewed = [
         [(bird, said.truth) for bird in photo.birds if (said := correction_for(corrections, photo, bird.box))]
         for photo in photos
@@ -40,7 +46,11 @@ def measure(photos: Sequence[Photo], corrections: Corrections) -> Accuracy:
     # Only the random sample says how often blanks hide a bird; those that someone picked out would not.
     # A blank whose faint box was reviewed, at a lower threshold, is known rather than sampled.
     blanks = [photo for photo in photos if photo.status == "blank"]
-    known = {photo.file: truths for photo in blanks if (truths := _said_of_faint_boxes(photo, corrections))}
+    known = {
+        photo.file: truths
+        for photo in blanks
+        if photo.file in corrections and (truths := _said_of_faint_boxes(photo, corrections))
+    }
     sampled = [
         corrections[photo.file]
         for photo in blank_sample(blanks)
@@ -56,6 +66,13 @@ def measure(photos: Sequence[Photo], corrections: Corrections) -> Accuracy:
         _share([truth == "hummingbird" for bird, truth in boxes if bird.is_hummingbird]),
         _share([bird.is_hummingbird for bird, truth in boxes if truth == "hummingbird"]),
     )
+
+
+def _less_recurring(photo: Photo) -> Photo | None:
+    if RECURRING not in photo.flags:
+        return photo
+    birds = [bird for bird in photo.birds if not bird.recurring_group]
+    return photo.with_birds(birds) if birds else None
 
 
 def _said_of_faint_boxes(photo: Photo, corrections: Corrections) -> set[str]:

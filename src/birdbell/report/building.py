@@ -13,16 +13,19 @@ from birdbell.errors import BirdbellError
 from birdbell.report import corrections as reviewing
 from birdbell.report.accuracy import Accuracy, measure
 from birdbell.report.figures import Confidences, Tally, confidence_pairs, confidences, tallies
+from birdbell.report.words import Words, words_for
 from birdbell.survey.deployments import Deployment, deployed, find_deployments, read_deployments
 from birdbell.survey.duplicates import events_in, with_duplicate_flags
 from birdbell.survey.journal import is_unfinished
 from birdbell.survey.manifest import Manifest, read_manifest
 from birdbell.survey.notices import notices
 from birdbell.survey.records import Event, Photo
+from birdbell.survey.recurring import with_recurring_flags
 from birdbell.survey.settings import EVENT_WINDOW_S, CountingSettings
 from birdbell.survey.tables.reading import read_photos
 from birdbell.survey.tables.writing import FAINT, PHOTOS
 from birdbell.survey.thresholds import with_thresholds
+from birdbell.wording import count
 
 FORMAT = 1
 _FINISH = "wait for it, or if it was stopped, run it again with --resume"
@@ -36,6 +39,8 @@ class Summary(msgspec.Struct, frozen=True):
     settings: CountingSettings
     survey: Manifest | None
     deployments: list[dict[str, object]]
+    words: Words
+    copies: int  # photos with the same bytes as one that is counted
     overall: Tally
     cameras: list[Tally]
     confidences: Confidences
@@ -53,6 +58,8 @@ class Report(NamedTuple):
     events: list[Event]
     corrections: reviewing.Corrections
     photos_folder: Path | None
+    counted: list[Photo]  # `photos`, less the copies
+    unmatched: list[reviewing.Correction]
 
 
 def build_report(
@@ -73,29 +80,37 @@ def build_report(
             raise BirdbellError(f"The survey in {out} has not finished: {_FINISH}")
         given = settings  # the tables are from an earlier run than survey.json
 
-    uncorrected = [with_thresholds(photo, given) for photo in read_photos(out, settings.date_order)]
+    said = reviewing.read_corrections(path) if (path := out / reviewing.FILE_NAME).exists() else []
+    # Faint boxes matter only to another threshold, and to what a review says of the blanks.
+    uncorrected = read_photos(out, settings.date_order, with_faint=given.threshold is not None or bool(said))
+    if (given.threshold, given.hummingbird_threshold) != (None, None):
+        uncorrected = [with_thresholds(photo, given) for photo in uncorrected]
     table = deployments or find_deployments(out, manifest.deployments if manifest else None, photos_folder)
     rows = read_deployments(table, settings.date_order) if table else []
     uncorrected = deployed(uncorrected, rows) if table else uncorrected
-    corrections = reviewing.read_corrections(path) if (path := out / reviewing.FILE_NAME).exists() else {}
-    photos = with_duplicate_flags(
-        [reviewing.corrected(photo, corrections) for photo in uncorrected], window_s
-    )
-    events = events_in(photos, window_s)
+    words = words_for(uncorrected, window_s)
+    if not words.is_garden:  # the live detector sees only what moves
+        uncorrected = with_recurring_flags(uncorrected)
+    corrections, unmatched = reviewing.matched(said, uncorrected)
+    photos = [reviewing.corrected(photo, corrections) for photo in uncorrected] if said else uncorrected
+    photos = with_duplicate_flags(photos, window_s)
+    counted, events = [photo for photo in photos if not photo.copy_of], events_in(photos, window_s)
 
-    overall, *cameras = tallies(photos, events, rows)
+    overall, *cameras = tallies(counted, events, rows, words.is_garden)
     summary = Summary(
         FORMAT,
         version("birdbell"),
         settings,
         manifest,
         [_as_record(row) for row in rows],
+        words,
+        len(photos) - len(counted),
         overall,
         cameras,
-        confidences(confidence_pairs(photos)),
+        confidences(confidence_pairs(counted)),
         measure(uncorrected, corrections),
         sum(map(len, corrections.values())),
-        dict(Counter(flag for photo in photos for flag in photo.flags).most_common()),
+        dict(Counter(flag for photo in counted for flag in photo.flags).most_common()),
         [
             *(_about_the_tables(out, manifest, len(photos), table, settings.threshold) if manifest else []),
             *notices(photos, rows),
@@ -104,10 +119,10 @@ def build_report(
                 for each in cameras
                 if each.photos and not each.camera_days
             ),
-            *_about_corrections(out, photos, corrections),
+            *_about_corrections(out, photos, unmatched),
         ],
     )
-    return Report(out, summary, uncorrected, photos, events, corrections, photos_folder)
+    return Report(out, summary, uncorrected, photos, events, corrections, photos_folder, counted, unmatched)
 
 
 def _as_record(row: Deployment) -> dict[str, object]:
@@ -131,9 +146,16 @@ def _about_the_tables(
         yield f"The tables hold no box below {lowest:g}, so a threshold of {threshold:g} acts as {lowest:g}."
 
 
-def _about_corrections(out: Path, photos: list[Photo], corrections: reviewing.Corrections) -> list[str]:
-    said = []
-    if strangers := sorted(corrections.keys() - {photo.file for photo in photos}):
-        said.append(f"Corrections for {len(strangers):,} files match no photo, such as {strangers[0]}.")
+def _about_corrections(out: Path, photos: list[Photo], unmatched: list[reviewing.Correction]) -> list[str]:
+    files = {each.file for each in unmatched}
+    reused = {photo.file for photo in photos if photo.file in files} if files else set()
+    said = [
+        f"Corrections for {count(len(each), 'file')}, such as {min(each)}, {why}."
+        for each, why in (
+            (files - reused, "match no photo"),
+            (reused, "were made for another photo of the same name, and are not applied"),
+        )
+        if each
+    ]
     strays = [*out.glob("corrections?*.csv"), *out.glob("report/corrections*.csv")]
     return said + [f"{path} is not read: only {out / reviewing.FILE_NAME} is." for path in sorted(strays)]

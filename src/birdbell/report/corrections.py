@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple
 from msgspec.structs import replace
 
 from birdbell.photos.boxes import Box
+from birdbell.report.words import HUMMINGBIRD
 from birdbell.survey.records import Bird, Photo
 from birdbell.survey.tables.reading import boxes_in
 from birdbell.survey.tables.sheet import read_blocks
@@ -28,31 +29,54 @@ class Correction(NamedTuple):
     file: str
     box: Box | None  # None speaks of the whole photo
     truth: Truth
+    photo_id: str = ""
 
 
 Corrections = Mapping[str, Sequence[Correction]]
 Reviewed = tuple[Bird, Correction | None]
 
 
-def read_corrections(path: Path) -> Corrections:
-    """By file. Of two rows about one bird, the later stands."""
-    latest = {}
-    for block in read_blocks(path, ["file", "truth"]):
-        for row, box, truth in zip(block.rows(), boxes_in(block), block.get("truth", _truth), strict=True):
-            if truth:
-                correction = Correction(row.need("file", str).replace("\\", "/"), box, truth)
-                latest[correction[:2]] = correction
+def read_corrections(path: Path) -> list[Correction]:
+    return [
+        Correction(row.need("file", str).replace("\\", "/"), box, truth, row.text("photo_id").lower())
+        for block in read_blocks(path, ["file", "truth"])
+        for row, box, truth in zip(block.rows(), boxes_in(block), block.get("truth", _truth), strict=True)
+        if truth
+    ]
+
+
+def matched(said: Sequence[Correction], photos: Sequence[Photo]) -> tuple[Corrections, list[Correction]]:
+    """By the file that is counted, and those that fit no photo. Of two about one bird, the later stands.
+
+    A photo's id goes before its name: it may have been moved, and another card may have taken the name.
+    """
+    files, ids = {each.file for each in said}, {each.photo_id for each in said} - {""}
+    meant = [photo for photo in photos if photo.file in files or photo.photo_id in ids] if said else []
+    named, known = {photo.file: photo for photo in meant}, {photo.photo_id: photo for photo in meant}
+    latest, unmatched = {}, []
+    for each in said:
+        photo = named.get(each.file)
+        if each.photo_id and (not photo or photo.photo_id not in ("", each.photo_id)):
+            photo = known.get(each.photo_id)
+        if photo:
+            file = photo.copy_of or photo.file
+            latest[file, each.box] = Correction(file, each.box, each.truth, photo.photo_id)
+        else:
+            unmatched.append(each)
     by_file = defaultdict[str, list[Correction]](list)
     for correction in latest.values():
         by_file[correction.file].append(correction)
-    return dict(by_file)
+    return dict(by_file), unmatched
 
 
 def correction_for(corrections: Corrections, photo: Photo, box: Box | None) -> Correction | None:
     """Matched by overlap, so that it outlasts a rerun that draws the box a little differently."""
-    said = corrections.get(photo.file, ())
+    if not (said := corrections.get(photo.copy_of or photo.file)):
+        return None
     if box is None:
         return next((each for each in said if each.box is None), None)
+    if len(said) == 1 and said[0].box == box:  # as nearly always
+        return said[0]
     overlaps = [(each.box.iou(box), each) for each in said if each.box]
     overlap, nearest = max(overlaps, default=(0.0, None))
     rivals = (bird.box for bird in photo.birds if bird.box)
@@ -63,20 +87,23 @@ def correction_for(corrections: Corrections, photo: Photo, box: Box | None) -> C
 
 def corrected(photo: Photo, corrections: Corrections) -> Photo:
     """A bird that a reviewer confirmed stays, whatever the threshold has become."""
-    if photo.file not in corrections or photo.status == "failed":
+    if (file := photo.copy_of or photo.file) not in corrections or photo.status == "failed":
         return photo
     said = [(bird, correction_for(corrections, photo, bird.box)) for bird in photo.birds]
     used = {each for _, each in said}
-    missed = [each for each in corrections[photo.file] if each.box and each not in used]
+    missed = [each for each in corrections[file] if each.box and each not in used]
     said += [(Bird(each.box, None, None, False), each) for each in missed]
     if whole := correction_for(corrections, photo, None):
         said = _with_whole_photo(said, whole)
-    birds = (
-        replace(bird, is_hummingbird=each.truth == "hummingbird") if each else bird
-        for bird, each in said
-        if not each or each.truth != "none"
+    return photo.with_birds(
+        [_as_said(bird, each) if each else bird for bird, each in said if not each or each.truth != "none"]
     )
-    return replace(photo, birds=tuple(birds))
+
+
+def _as_said(bird: Bird, said: Correction) -> Bird:
+    is_hummingbird = said.truth == "hummingbird"
+    kind = bird.kind if is_hummingbird == (bird.is_hummingbird or bird.kind == HUMMINGBIRD) else ""
+    return replace(bird, is_hummingbird=is_hummingbird, kind=kind, recurring_group=None)
 
 
 def _with_whole_photo(said: list[Reviewed], whole: Correction) -> list[Reviewed]:

@@ -2,14 +2,16 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from datetime import date
+from datetime import date, datetime
 from statistics import correlation
+from typing import NamedTuple
 
 import msgspec
 
 from birdbell.report.effort import Effort, effort_of
+from birdbell.report.words import HUMMINGBIRD, OTHER_BIRD, UNNAMED, kind_of
 from birdbell.survey.deployments import OUTSIDE, Deployment, spelled_plainly
-from birdbell.survey.records import Event, Photo
+from birdbell.survey.records import Bird, Event, Photo
 
 BINS = 20
 
@@ -21,8 +23,17 @@ class Kinds(msgspec.Struct, frozen=True):
     other: int
 
 
+class Activity(msgspec.Struct, frozen=True):
+    """The events in which one kind was seen."""
+
+    events: int
+    events_per_100_days: float | None
+    by_hour: list[int]
+    by_day: dict[date, int]  # the days that have any
+
+
 class Tally(msgspec.Struct, frozen=True):
-    """For one camera, or for all."""
+    """For one camera, or for all. Copies of photos are in none of it."""
 
     camera: str
     sites: list[str]
@@ -32,7 +43,7 @@ class Tally(msgspec.Struct, frozen=True):
     failed_photos: int
     efficiency: float | None  # bird photos over the photos that could be read
     hummingbirds: int
-    other_birds: int
+    other_birds: int | None  # None in a garden, where not every visitor is a bird
     duplicates: int
     duplicate_rate: float | None  # over bird photos
     suspected_duplicates: int
@@ -48,6 +59,7 @@ class Tally(msgspec.Struct, frozen=True):
     other_events_per_100_days: float | None
     by_hour: list[Kinds]
     by_day: dict[date, Kinds]  # the days on which it was running, or has events
+    by_kind: dict[str, Activity]  # in a garden, by the names in the alerts, commonest first
 
 
 class Confidences(msgspec.Struct, frozen=True):
@@ -58,7 +70,7 @@ class Confidences(msgspec.Struct, frozen=True):
 
 
 def tallies(
-    photos: Sequence[Photo], events: Sequence[Event], deployments: Sequence[Deployment]
+    photos: Sequence[Photo], events: Sequence[Event], deployments: Sequence[Deployment], is_garden: bool
 ) -> list[Tally]:
     """All cameras together, then each by name."""
     photos_of, events_of = defaultdict[str, list[Photo]](list), defaultdict[str, list[Event]](list)
@@ -74,9 +86,10 @@ def tallies(
         camera: _effort(rows_of[camera], photos_of[camera]) for camera in sorted({*photos_of, *rows_of})
     }
     each = [
-        _tally(camera, photos_of[camera], events_of[camera], {camera: efforts[camera]}) for camera in efforts
+        _tally(camera, photos_of[camera], events_of[camera], {camera: efforts[camera]}, is_garden)
+        for camera in efforts
     ]
-    return [_tally("All cameras", photos, events, efforts), *each]
+    return [_tally("All cameras", photos, events, efforts, is_garden), *each]
 
 
 def confidence_pairs(photos: Sequence[Photo]) -> list[tuple[float, float]]:
@@ -96,64 +109,88 @@ def confidences(pairs: Sequence[tuple[float, float]]) -> Confidences:
 
 
 def _effort(rows: Sequence[Deployment], photos: Sequence[Photo]) -> Effort:
-    effort = effort_of(rows, filter(None, (photo.taken_at for photo in photos if OUTSIDE not in photo.flags)))
+    effort = effort_of(rows, filter(None, [photo.taken_at for photo in photos if OUTSIDE not in photo.flags]))
     # With no photo that could have counted, the rate is unknown, and these days must not thin the others'.
     countable = (photo.clock_time and photo.error is None and OUTSIDE not in photo.flags for photo in photos)
     return effort._replace(periods=[]) if photos and not any(countable) else effort
 
 
 def _tally(
-    camera: str, photos: Sequence[Photo], events: Sequence[Event], efforts: dict[str, Effort]
+    camera: str, photos: Sequence[Photo], events: Sequence[Event], efforts: dict[str, Effort], is_garden: bool
 ) -> Tally:
-    statuses = Counter(photo.status for photo in photos)
-    duplicates, suspects = (
-        sum(each.is_duplicate for each in photos),
-        sum(each.is_suspected_duplicate for each in photos),
+    with_birds = [photo for photo in photos if photo.birds]
+    failed = len([photo for photo in photos if photo.error is not None])
+    duplicates = sum(photo.is_duplicate for photo in with_birds)
+    suspects = sum(photo.is_suspected_duplicate for photo in with_birds)
+    birds = [bird.is_hummingbird for photo in with_birds for bird in photo.birds]
+    camera_days = sum(effort.camera_days for effort in efforts.values())
+    seen = [_Seen.of(event, efforts[event.first.camera]) for event in events]
+    everyone = _activity(seen, camera_days)
+    hummingbird, other = (
+        _activity(
+            [each for each in seen if any(bird.is_hummingbird == which for bird in each.birds)], camera_days
+        )
+        for which in (True, False)
     )
-    birds = [bird.is_hummingbird for photo in photos for bird in photo.birds]
-    dated = [(moment, event) for event in events if (moment := event.first.taken_at)]
-    running = [
-        event
-        for moment, event in dated
-        if OUTSIDE not in event.first.flags and efforts[event.first.camera].covers(moment)
-    ]
-    hours: list[list[Event]] = [[] for _ in range(24)]
-    days: dict[date, list[Event]] = {day: [] for effort in efforts.values() for day in effort.days()}
-    for moment, event in dated:
-        hours[moment.hour].append(event)
-        days.setdefault(moment.date(), []).append(event)
-    camera_days, counted = sum(effort.camera_days for effort in efforts.values()), _kinds(running)
+    days = {day for effort in efforts.values() for day in effort.days()} | everyone.by_day.keys()
     return Tally(
         camera=camera,
         sites=sorted({photo.site for photo in photos} - {""}),
         photos=len(photos),
-        bird_photos=statuses["bird"],
-        blank_photos=statuses["blank"],
-        failed_photos=statuses["failed"],
-        efficiency=_ratio(statuses["bird"], statuses["bird"] + statuses["blank"]),
+        bird_photos=len(with_birds),
+        blank_photos=len(photos) - len(with_birds) - failed,
+        failed_photos=failed,
+        efficiency=_ratio(len(with_birds), len(photos) - failed),
         hummingbirds=sum(birds),
-        other_birds=len(birds) - sum(birds),
+        other_birds=None if is_garden else len(birds) - sum(birds),
         duplicates=duplicates,
-        duplicate_rate=_ratio(duplicates, statuses["bird"]),
+        duplicate_rate=_ratio(duplicates, len(with_birds)),
         suspected_duplicates=suspects,
-        suspected_duplicate_rate=_ratio(suspects, statuses["bird"]),
+        suspected_duplicate_rate=_ratio(suspects, len(with_birds)),
         events=len(events),
-        events_by_kind=_kinds(events),
-        undated_events=len(events) - len(dated),
-        events_in_periods=len(running),
+        events_by_kind=Kinds(hummingbird.events, other.events),
+        undated_events=len(events) - sum(everyone.by_hour),
+        events_in_periods=sum(each.is_in_period for each in seen),
         camera_days=round(camera_days, 2),
         period_stated=all(effort.stated for effort in efforts.values()),
-        events_per_100_days=_ratio(100 * len(running), camera_days),
-        hummingbird_events_per_100_days=_ratio(100 * counted.hummingbird, camera_days),
-        other_events_per_100_days=_ratio(100 * counted.other, camera_days),
-        by_hour=[_kinds(each) for each in hours],
-        by_day={day: _kinds(days[day]) for day in sorted(days)},
+        events_per_100_days=everyone.events_per_100_days,
+        hummingbird_events_per_100_days=hummingbird.events_per_100_days,
+        other_events_per_100_days=other.events_per_100_days,
+        by_hour=list(map(Kinds, hummingbird.by_hour, other.by_hour)),
+        by_day={day: Kinds(hummingbird.by_day.get(day, 0), other.by_day.get(day, 0)) for day in sorted(days)},
+        by_kind=_by_name(seen, camera_days) if is_garden else {HUMMINGBIRD: hummingbird, OTHER_BIRD: other},
     )
 
 
-def _kinds(events: Sequence[Event]) -> Kinds:
-    most = [event.most for event in events]
-    return Kinds(sum(hummingbirds > 0 for hummingbirds, _ in most), sum(others > 0 for _, others in most))
+class _Seen(NamedTuple):
+    """An event, as the figures count it."""
+
+    moment: datetime | None
+    is_in_period: bool
+    birds: list[Bird]
+
+    @classmethod
+    def of(cls, event: Event, effort: Effort) -> "_Seen":
+        moment = event.first.taken_at
+        is_in_period = bool(moment and OUTSIDE not in event.first.flags and effort.covers(moment))
+        return cls(moment, is_in_period, [bird for photo in event.photos for bird in photo.birds])
+
+
+def _activity(seen: Sequence[_Seen], camera_days: float) -> Activity:
+    moments = [each.moment for each in seen if each.moment]
+    hours, days = Counter(each.hour for each in moments), Counter(each.date() for each in moments)
+    rate = _ratio(100 * sum(each.is_in_period for each in seen), camera_days)
+    return Activity(len(seen), rate, [hours[hour] for hour in range(24)], dict(sorted(days.items())))
+
+
+def _by_name(seen: Sequence[_Seen], camera_days: float) -> dict[str, Activity]:
+    """A visit is unnamed only if none of its photos is named."""
+    visits = defaultdict[str, list[_Seen]](list)
+    for each in seen:
+        for kind in set(map(kind_of, each.birds)) - {UNNAMED} or {UNNAMED}:
+            visits[kind].append(each)
+    in_order = sorted(visits, key=lambda kind: (kind == UNNAMED, -len(visits[kind]), kind))
+    return {kind: _activity(visits[kind], camera_days) for kind in in_order}
 
 
 def _ratio(part: float, whole: float) -> float | None:
@@ -161,5 +198,5 @@ def _ratio(part: float, whole: float) -> float | None:
 
 
 def _histogram(values: Sequence[float]) -> list[int]:
-    bins = Counter(min(BINS - 1, int(round(value * BINS, 6))) for value in values)
+    bins = Counter([min(BINS - 1, int(value * BINS + 1e-6)) for value in values])
     return [bins[index] for index in range(BINS)]

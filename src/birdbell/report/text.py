@@ -5,9 +5,11 @@ from typing import NamedTuple
 
 from birdbell.report.accuracy import Share
 from birdbell.report.building import Summary
-from birdbell.report.figures import Kinds, Tally
+from birdbell.report.figures import Tally
+from birdbell.report.words import UNNAMED
 
 _BARS = " ▁▂▃▄▅▆▇█"
+_MOST_KINDS_BY_HOUR = 12
 
 
 class Table(NamedTuple):
@@ -15,6 +17,22 @@ class Table(NamedTuple):
     columns: Sequence[str]
     rows: Sequence[Sequence[str]]
     note: str = ""
+
+
+def headline(summary: Summary) -> list[tuple[int, str]]:
+    overall, words = summary.overall, summary.words
+    if words.is_garden:
+        commonest = [(each.events, kind) for kind, each in overall.by_kind.items()][:4]
+        return [(overall.events, "visits"), *commonest, (overall.bird_photos, "photos of visitors")]
+    return [
+        (overall.photos, "photos"),
+        (overall.bird_photos, "with a bird"),
+        (overall.blank_photos, "blank"),
+        (overall.failed_photos, "failed"),
+        *([(summary.copies, "copies, not counted")] if summary.copies else []),
+        (overall.events, "events"),
+        (overall.events_by_kind.hummingbird, "hummingbird events"),
+    ]
 
 
 def tables(summary: Summary) -> list[Table]:
@@ -27,12 +45,13 @@ def tables(summary: Summary) -> list[Table]:
             note,
         )
 
-    window = f"{summary.settings.event_window_s:g} s"
+    event_is = summary.words.event_is
+    if summary.words.is_garden:
+        reviewed = [_accuracy(summary)] if summary.corrections else []
+        return [_kinds(summary), by_camera("Cameras", f"A visit is {event_is}.", _GARDEN), *reviewed]
     return [
         by_camera("Photos", "Efficiency is the share of readable photos that show a bird.", _PHOTOS),
-        by_camera(
-            "Events", f"An event is a bird photo and those within {window} of it. {_INFERRED}", _EVENTS
-        ),
+        by_camera("Events", f"An event is {event_is}. {_INFERRED}", _EVENTS),
         by_camera("Duplicates", "Shares are of bird photos.", _DUPLICATES),
         _accuracy(summary),
     ]
@@ -40,16 +59,16 @@ def tables(summary: Summary) -> list[Table]:
 
 def activity(summary: Summary) -> list[str]:
     """Lines for the terminal, where the page has plots."""
-    overall, pearson_r = summary.overall, summary.confidences.pearson_r
-    lines = [f"{'Events by hour':16}0     6     12    18   23"]
-    kinds: dict[str, Callable[[Kinds], int]] = {
-        "Hummingbirds": lambda each: each.hummingbird,
-        "Other birds": lambda each: each.other,
-    }
-    for name, of in kinds.items():
-        busiest = max(overall.by_day.items(), key=lambda pair: of(pair[1]), default=None)
-        peak = f"  busiest day {busiest[0]} ({of(busiest[1]):,})" if busiest and of(busiest[1]) else ""
-        lines.append(f"{name:16}{_spark([of(hour) for hour in overall.by_hour])}{peak}")
+    kinds = dict(list(summary.overall.by_kind.items())[:_MOST_KINDS_BY_HOUR])
+    width, title = max([14, *map(len, kinds)]) + 2, f"{summary.words.event.capitalize()}s by hour"
+    lines = [f"{title:{width}}0     6     12    18   23"]
+    for kind, each in kinds.items():
+        busiest = max(each.by_day.items(), key=lambda pair: pair[1], default=None)
+        peak = f"  busiest day {busiest[0]} ({busiest[1]:,})" if busiest else ""
+        lines.append(f"{kind:{width}}{_spark(each.by_hour)}{peak}")
+    if summary.words.is_garden:
+        return lines
+    pearson_r = summary.confidences.pearson_r
     return [
         *lines,
         "",
@@ -65,27 +84,44 @@ def provenance(summary: Summary) -> dict[str, str]:
         name: getattr(summary.settings, name)
         for name in ("threshold", "hummingbird_threshold", "event_window_s")
     }
-    survey = summary.survey
+    counting, survey = {} if summary.words.is_garden else counting, summary.survey
     made = {"survey by birdbell": survey.birdbell, **survey.models, **survey.detection} if survey else {}
     facts = {"report by birdbell": summary.birdbell} | made | counting | (survey.models if survey else {})
     return {name: str(value) for name, value in facts.items() if value is not None}
 
 
+def _kinds(summary: Summary) -> Table:
+    rows = [
+        [
+            kind,
+            f"{each.events:,}",
+            _percent(each.events / summary.overall.events),
+            f"{len(each.by_day):,}",
+            f"{each.by_hour.index(max(each.by_hour)):02}:00" if each.by_day else "n/a",
+        ]
+        for kind, each in summary.overall.by_kind.items()
+    ]
+    note = "The names are a model's best guess." if rows else "Nothing came."
+    columns = ["Kind", "Visits", "Share", "Days seen", "Busiest hour"]
+    return Table("Visitors", columns, rows, "" if list(summary.overall.by_kind) == [UNNAMED] else note)
+
+
 def _accuracy(summary: Summary) -> Table:
-    accuracy = summary.accuracy
+    accuracy, animal = summary.accuracy, summary.words.animal
     shares: dict[str, Share | None] = {
-        "Precision: boxes that are birds": accuracy.precision,
-        "Recall: bird photos that were found": accuracy.recall,
-        "Sampled blanks that hold a bird": accuracy.missed_in_blanks,
+        f"Precision: boxes that are {animal}s": accuracy.precision,
+        f"Recall: {animal} photos that were found": accuracy.recall,
+        f"Sampled blanks that hold a {animal}": accuracy.missed_in_blanks,
         "Hummingbird precision": accuracy.hummingbird_precision,
-        "Hummingbird recall, of birds found": accuracy.hummingbird_recall,
+        f"Hummingbird recall, of {animal}s found": accuracy.hummingbird_recall,
     }
     rows = [
         [name, _percent(share.value), f"{share.low:.0%} to {share.high:.0%}", f"{share.of:,}"]
         for name, share in shares.items()
         if share
     ]
-    note = "" if accuracy.recall else "To measure precision and recall, review birds and blanks on the page."
+    advice = f"To measure precision and recall, review {animal}s and blanks on the page."
+    note = "" if accuracy.recall or summary.words.is_garden else advice
     return Table("Measured by your review", ["Measure", "Value", "95% interval", "Reviewed"], rows, note)
 
 
@@ -120,6 +156,13 @@ _EVENTS: dict[str, Callable[[Tally], str]] = {
     "Camera-days": lambda each: f"{each.camera_days:,.1f}{'' if each.period_stated else '*'}",
     "Per 100 days": lambda each: _rate(each.events_per_100_days),
     "Hummingbird per 100": lambda each: _rate(each.hummingbird_events_per_100_days),
+}
+_GARDEN: dict[str, Callable[[Tally], str]] = {
+    "Visits": lambda each: f"{each.events:,}",
+    "Days": lambda each: f"{each.camera_days:,.0f}",
+    "Visits a day": lambda each: _rate(each.events_per_100_days and each.events_per_100_days / 100),
+    "Photos": lambda each: f"{each.photos:,}",
+    "With a visitor": lambda each: f"{each.bird_photos:,}",
 }
 _DUPLICATES: dict[str, Callable[[Tally], str]] = {
     "Duplicates": lambda each: f"{each.duplicates:,}",

@@ -1,9 +1,9 @@
 """What a user should know before trusting a survey's counts."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from birdbell.survey.deployments import OUTSIDE, Deployment, without_photos
-from birdbell.survey.records import Photo
+from birdbell.survey.records import RECURRING, Photo
 from birdbell.survey.strip.clock_jumps import WEEK
 from birdbell.wording import count
 
@@ -12,23 +12,24 @@ _FLAGS = {
     "strip_disagrees": "The status strip and EXIF give different times, and EXIF was used",
     "ambiguous_date": "The strip's date could be day or month first (survey's --date-order says which)",
     OUTSIDE: "Outside every period in deployments.csv, and so left out of the rates",
+    RECURRING: "A box that recurs unchanged, as an ornament's would, counts as a bird until you review it",
 }
 
 
 def notices(photos: Sequence[Photo], deployments: Sequence[Deployment]) -> list[str]:
-    tests: dict[str, Callable[[Photo], object]] = {
-        "Could not be read (see the error column)": lambda photo: photo.status == "failed",
-        "The same bytes as another photo, as when a card is copied twice (see copy_of)": lambda photo: (
-            photo.copy_of
-        ),
-        "No time, and so left out of activity and rates": lambda photo: (
-            photo.error is None and not photo.clock_time
-        ),
-    }
-    found = {words: [photo for photo in photos if test(photo)] for words, test in tests.items()}
-    found |= {
-        words: [photo for photo in photos if flag in photo.flags and not _is_mended(photo, flag)]
-        for flag, words in _FLAGS.items()
+    flagged = [photo for photo in photos if photo.flags and not photo.copy_of]
+    found = {
+        "Could not be read (see the error column)": [photo for photo in photos if photo.error is not None],
+        "The same bytes as another photo (see copy_of), and so not counted again in the report": [
+            photo for photo in photos if photo.copy_of
+        ],
+        "No time, and so left out of activity and rates": [
+            photo for photo in photos if not photo.clock_time and photo.error is None and not photo.copy_of
+        ],
+        **{
+            words: [photo for photo in flagged if flag in photo.flags and not _is_mended(photo, flag)]
+            for flag, words in _FLAGS.items()
+        },
     }
     said = [
         f"{words}: {count(len(each), 'photo')}, first {each[0].file}" for words, each in found.items() if each

@@ -2,7 +2,9 @@
 
 import hashlib
 import heapq
-from collections.abc import Callable, Sequence
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path, PurePosixPath
 
 from pathvalidate import sanitize_filename
@@ -12,86 +14,125 @@ from birdbell.errors import BadPhotoError
 from birdbell.outputs import replacing
 from birdbell.photos.ahead import map_ahead
 from birdbell.photos.boxes import WHOLE_FRAME, Box
-from birdbell.photos.crops import close_crop, to_jpeg, view
-from birdbell.photos.decode import decode_image
+from birdbell.photos.crops import outline_in_window, to_jpeg, window_around
 from birdbell.photos.files import mark_as_output, read_photo
+from birdbell.photos.views import Views
 from birdbell.progress import Progress
-from birdbell.survey.records import Photo
+from birdbell.survey.journal import digest_of
+from birdbell.survey.records import Bird, Photo, photo_id
+from birdbell.survey.recurring import Boxes, groups_in, single_boxes
 
 PICTURES, CROPS = "pictures", "crops"
-BIRD_SIDE_PX, BLANK_SIDE_PX, FULL_SIDE_PX = 360, 2000, 2**16
-BLANKS_SAMPLED = 100
+BIRD_SIDE_PX = 360
+BLANK_SIDE_PX = 1400  # at least: a blank is left at the size that decodes fastest
+BLANKS_SAMPLED, RECURRING_SAMPLED = 100, 4
+_CAMERA_AND_TIME = re.compile(r".*?__(?:\d{8}-\d{6}|undated)__")
 
-Cut = Callable[[bytes], Image.Image]
+Wanted = dict[Photo, list[tuple[Box | None, Path]]]
+Cut = Callable[[Views, Box | None], Image.Image]
 
 
 def blank_sample(photos: Sequence[Photo]) -> list[Photo]:
     """Random, yet the same on every run, and mostly the same after a card is added."""
-    blanks = (photo for photo in photos if photo.status == "blank")
-    return heapq.nsmallest(BLANKS_SAMPLED, blanks, key=lambda photo: _digest(photo.file))
+    blanks = (photo for photo in photos if not photo.birds and photo.error is None and not photo.copy_of)
+    return heapq.nsmallest(
+        BLANKS_SAMPLED, blanks, key=lambda photo: hashlib.sha256(photo.file.encode()).digest()
+    )
+
+
+def recurring_sample(group: Boxes) -> Boxes:
+    """The few that stand for a recurring group, chosen as blanks are."""
+    return heapq.nsmallest(RECURRING_SAMPLED, group, key=lambda each: _digest(each[0].file))
 
 
 def picture_name(photo: Photo, box: Box | None) -> str:
-    return f"{_digest(f'{photo.file} {photo.clock_time} {box and tuple(box)}')}.jpg"
+    which = photo.photo_id or f"{photo.file} {photo.clock_time}"
+    return f"{_digest(f'{which} {box and tuple(box)}')}.jpg"
 
 
 def save_review_pictures(root: Path, out: Path, photos: Sequence[Photo], progress: Progress) -> None:
     """Those that are there already are kept, so the cards are needed only once."""
-    wanted: dict[Path, tuple[str, Cut]] = {}
-    for photo in photos:
-        for box in filter(None, (bird.box for bird in photo.birds)):
-            wanted[out / PICTURES / picture_name(photo, box)] = photo.file, _close_to(box)
-    for photo in blank_sample(photos):
-        wanted[out / PICTURES / picture_name(photo, None)] = photo.file, _whole
-    _save(root, out / PICTURES, wanted, progress)
+    mark_as_output(folder := out / PICTURES)
+    saved = {path.name for path in folder.iterdir()}
+    boxes = [(photo, bird.box) for photo, bird in _shown(photos)]
+    wanted: Wanted = defaultdict(list)
+    for photo, box in (*boxes, *((photo, None) for photo in blank_sample(photos))):
+        if (name := picture_name(photo, box)) not in saved:
+            wanted[photo].append((box, folder / name))
+    _save(root, wanted, _for_review, progress, PICTURES)
 
 
 def save_crops(root: Path, out: Path, photos: Sequence[Photo], progress: Progress) -> None:
-    """In a folder for each kind. One that the user has moved to another of those folders stays there."""
-    sorted_already = {path.name for path in (out / CROPS).glob("*/*")}
-    wanted: dict[Path, tuple[str, Cut]] = {}
-    for photo in photos:
-        moment = f"{photo.taken_at:%Y%m%d-%H%M%S}" if photo.taken_at else "undated"
-        stem = f"{PurePosixPath(photo.file).stem[:60]}-{_digest(photo.file)[:4]}"  # names repeat across cards
-        for number, bird in enumerate(photo.birds, 1):
-            name = sanitize_filename(f"{photo.camera[:60]}__{moment}__{stem}__{number}.jpg", "_")
-            if bird.box and name not in sorted_already:
-                kind = "hummingbird" if bird.is_hummingbird else "other"
-                wanted[out / CROPS / kind / name] = photo.file, _exactly(bird.box)
-    _save(root, out / CROPS, wanted, progress)
+    """In a folder for each kind. One that the user has moved to another of those folders stays there.
+
+    A crop is known by the end of its name, since deployments.csv can change the camera and the time.
+    """
+    mark_as_output(folder := out / CROPS)
+    saved = {_CAMERA_AND_TIME.sub("", path.name, count=1) for path in folder.glob("*/*")}
+    wanted: Wanted = defaultdict(list)
+    for photo, bird in _shown(photos):
+        stem, number = PurePosixPath(photo.file).stem[:60], photo.birds.index(bird) + 1
+        marks = _digest(photo.photo_id or photo.file)[:8], _digest(photo.file)[:4]  # and as once named
+        ends = [sanitize_filename(f"{stem}-{mark}__{number}.jpg", "_") for mark in marks]
+        if saved.isdisjoint(ends):
+            moment = f"{photo.taken_at:%Y%m%d-%H%M%S}" if photo.taken_at else "undated"
+            name = sanitize_filename(f"{photo.camera[:60]}__{moment}__{ends[0]}", "_")
+            kind = "hummingbird" if bird.is_hummingbird else "other"
+            wanted[photo].append((bird.box, folder / kind / name))
+    _save(root, wanted, _exactly, progress, CROPS)
 
 
-def _save(root: Path, folder: Path, wanted: dict[Path, tuple[str, Cut]], progress: Progress) -> None:
-    def save(path: Path) -> None:
-        file, cut = wanted[path]
+def _shown(photos: Sequence[Photo]) -> Iterator[tuple[Photo, Bird]]:
+    yield from single_boxes(photos)
+    for group in groups_in(photos):
+        yield from recurring_sample(group)
+
+
+def _save(root: Path, wanted: Wanted, cut: Cut, progress: Progress, what: str) -> None:
+    def save(photo: Photo) -> None:
         try:
-            picture = to_jpeg(cut(read_photo(root / file)), quality=90)
+            views = _views_of(photo, read_photo(root / photo.file))
+            # The smallest first, so that its decoding serves the others.
+            for box, path in sorted(wanted[photo], key=lambda each: _width_shown(views, each[0])):
+                picture = to_jpeg(cut(views, box), quality=90)
+                with replacing(path) as scratch:
+                    scratch.write_bytes(picture)
         except BadPhotoError:
             return  # its card is not plugged in; the page says so
-        with replacing(path) as scratch:
-            scratch.write_bytes(picture)
 
-    mark_as_output(folder)
-    missing = [path for path in wanted if not path.exists()]
-    for _ in progress(map_ahead(save, missing), f"Saving {folder.name}", len(missing), "picture"):
+    for _ in progress(map_ahead(save, wanted), f"Saving {what}", len(wanted)):
         pass
 
 
-def _close_to(box: Box) -> Cut:
-    return lambda data: close_crop(data, box, BIRD_SIDE_PX, outlined=True)
+def _views_of(photo: Photo, data: bytes) -> Views:
+    """Cards reuse their file names. In a table without ids, only the time tells their photos apart."""
+    views = Views(data)
+    if photo.photo_id:
+        is_same = photo_id(digest_of(data)) == photo.photo_id
+    else:
+        taken_at = views.header.taken_at and views.header.taken_at.replace(microsecond=0)
+        is_same = photo.time_source != "exif" or taken_at == photo.clock_time
+    if not is_same:
+        raise BadPhotoError("another photo has its name now")
+    return views
 
 
-def _exactly(box: Box) -> Cut:
-    def cut(data: bytes) -> Image.Image:
-        image = decode_image(data, FULL_SIDE_PX)[0]
-        return image.crop(box.in_pixels(*image.size))
-
-    return cut
+def _width_shown(views: Views, box: Box | None) -> float:
+    return window_around(box or WHOLE_FRAME, *views.frame_wh).width
 
 
-def _whole(data: bytes) -> Image.Image:
-    image = decode_image(data, BLANK_SIDE_PX)[0]
-    return view(image, WHOLE_FRAME, min(BLANK_SIDE_PX, max(image.size)))
+def _for_review(views: Views, box: Box | None) -> Image.Image:
+    if not box:
+        return views.whole(BLANK_SIDE_PX)
+    window = window_around(box, *views.frame_wh)
+    crop = views.of(window, BIRD_SIDE_PX)
+    outline_in_window(crop, box, window)
+    return crop
+
+
+def _exactly(views: Views, box: Box | None) -> Image.Image:
+    image = views.whole(max(views.frame_wh))
+    return image.crop((box or WHOLE_FRAME).in_pixels(*image.size))
 
 
 def _digest(text: str) -> str:

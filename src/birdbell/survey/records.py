@@ -1,5 +1,6 @@
 """A photo and its birds, as the tables hold them."""
 
+from collections.abc import Sequence
 from datetime import datetime, timedelta
 from typing import Literal
 
@@ -8,6 +9,7 @@ import msgspec
 from birdbell.photos.boxes import Box
 
 Status = Literal["bird", "blank", "failed"]
+RECURRING = "recurring_box"  # the flag of a photo with a bird in a recurring group
 
 
 class Bird(msgspec.Struct, frozen=True, gc=False):
@@ -55,6 +57,11 @@ class Photo(msgspec.Struct, frozen=True, gc=False):
         hummingbirds = sum([bird.is_hummingbird for bird in self.birds]) if self.birds else 0
         return hummingbirds, len(self.birds) - hummingbirds
 
+    def with_birds(self, birds: Sequence[Bird]) -> "Photo":
+        flags = [flag for flag in self.flags if flag != RECURRING]
+        flags += [RECURRING] * any(bird.recurring_group for bird in birds)
+        return msgspec.structs.replace(self, birds=tuple(birds), flags=tuple(flags))
+
 
 class Event(msgspec.Struct, frozen=True):
     """A bird photo, and those that followed it within the window or in the same visit."""
@@ -73,5 +80,5 @@ class Event(msgspec.Struct, frozen=True):
 
 
 def photo_id(digest: str) -> str:
-    """From the SHA-256 of a photo's bytes. The letter keeps spreadsheets from taking it for a number."""
-    return digest and f"p{digest[:14]}"
+    """From the digest of a photo's bytes. The letter keeps spreadsheets from taking it for a number."""
+    return digest and f"p{digest[-14:]}"

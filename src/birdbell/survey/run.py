@@ -26,6 +26,7 @@ from birdbell.survey.megadetector import write_megadetector
 from birdbell.survey.pictures import save_review_pictures
 from birdbell.survey.planning import Plan, plan_for
 from birdbell.survey.records import Photo
+from birdbell.survey.recurring import with_recurring_flags
 from birdbell.survey.settings import EVENT_WINDOW_S, HUMMINGBIRD_THRESHOLD, CountingSettings, SurveySettings
 from birdbell.survey.stretches import Stretch
 from birdbell.survey.tables.writing import PHOTOS, write_tables
@@ -189,7 +190,7 @@ class Survey:
         window_s, threshold = self.counting.event_window_s or 0.0, self.counting.threshold or 0.0
         photos = photos_from(map(self._finding_of, self.names), self.root, self.counting.date_order)
         photos = deployed([with_thresholds(photo, self.counting) for photo in photos], self.deployments)
-        photos = with_duplicate_flags(photos, window_s)
+        photos = with_duplicate_flags(with_recurring_flags(photos), window_s)
         write_tables(self.out, photos, events_in(photos, window_s))
         write_megadetector(self.out / "megadetector.json", photos, self.settings.finding.detector, threshold)
         return photos

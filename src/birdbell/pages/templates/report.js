@@ -1,16 +1,23 @@
 "use strict";
-const { pictures, items, corrections } = JSON.parse(document.getElementById("data").textContent);
+const data = JSON.parse(document.getElementById("data").textContent);
 const byId = (id) => document.getElementById(id);
-const CHOICES = { hummingbird: "Hummingbird", other: "Other bird", none: "No bird" };
-const keyOf = (file, box) => JSON.stringify([file, box]);
+const itemsOf = (cards, isGroup = false) =>
+  cards.map(([subjects, pictures, camera, when, guess, detail]) => (
+    { subjects, pictures, camera, when, guess, detail, isGroup }
+  ));
+const [groups, singles, blanks] = [itemsOf(data.groups, true), itemsOf(data.singles), itemsOf(data.blanks)];
+// A subject is a file, a box and a photo id. A group is remembered under one key, however many it holds.
+const keyOf = (subject) => JSON.stringify(subject);
+const draftKeyOf = (item) => (item.isGroup ? "group " : "") + keyOf(item.subjects[0]);
 // Earlier corrections are saved again with the new ones, also those whose bird is not on this page.
-const answers = new Map(corrections.map(([file, box, truth]) => [keyOf(file, box), truth]));
+const answers = new Map(data.corrections.map(([subject, truth]) => [keyOf(subject), truth]));
 // A review takes days. The browser keeps its changes until a report is made from other corrections.
 const DRAFT = `birdbell review ${location.pathname}`;
-const base = JSON.stringify(corrections);
 const draft = JSON.parse(localStorage.getItem(DRAFT));
-const changes = new Map(draft?.base === base ? draft.changes : []);
-changes.forEach((truth, key) => setAnswer(key, truth));
+const changes = new Map(draft?.base === data.base ? draft.changes : []);
+const groupsByKey = new Map(groups.map((group) => [draftKeyOf(group), group.subjects]));
+changes.forEach((truth, key) =>
+  setAnswers(key.startsWith("group ") ? groupsByKey.get(key) ?? [] : [JSON.parse(key)], truth));
 let page = 0;
 let shown = [];
 let unsaved = changes.size > 0;
@@ -21,43 +28,53 @@ function element(tag, properties, ...children) {
   return made;
 }
 
-function setAnswer(key, truth) {
-  if (truth) answers.set(key, truth);
-  else answers.delete(key);
+function setAnswers(subjects, truth) {
+  for (const subject of subjects) {
+    if (truth) answers.set(keyOf(subject), truth);
+    else answers.delete(keyOf(subject));
+  }
+}
+
+function answerTo(item) {
+  const [first, ...others] = item.subjects.map((subject) => answers.get(keyOf(subject)));
+  return others.every((truth) => truth === first) ? first : undefined;
 }
 
 function answer(said) {
   for (const [item, truth] of said) {
-    setAnswer(keyOf(item.file, item.box), truth);
-    changes.set(keyOf(item.file, item.box), truth);
+    setAnswers(item.subjects, truth);
+    changes.set(draftKeyOf(item), truth);
   }
   unsaved = true;
   showAnswers();
-  localStorage.setItem(DRAFT, JSON.stringify({ base, changes: [...changes] }));
+  localStorage.setItem(DRAFT, JSON.stringify({ base: data.base, changes: [...changes] }));
 }
 
 function card(item) {
-  const buttons = Object.entries(CHOICES).map(([truth, label]) => {
-    const button = element("button", { value: truth, className: truth === item.guess ? "guess" : "" }, label);
+  const buttons = Object.entries(data.choices).map(([truth, label]) => {
+    const isGuess = truth === item.guess && !item.isGroup;
+    const button = element("button", { value: truth, className: isGuess ? "guess" : "" }, label);
     button.onclick = () => answer([[item, button.ariaPressed === "true" ? null : truth]]);
     return button;
   });
-  const source = pictures + item.picture;
-  const alt = "No picture: run the report again with --photos and the cards' folder";
+  const alt = "No picture: run the report again with --photos and the folder that holds this photo";
+  const links = item.pictures.map((name) => data.folder + name).map((src) =>
+    element("a", { href: src, target: "_blank" }, element("img", { src, alt, loading: "lazy" })));
   const caption = element(
     "figcaption", {},
-    element("b", {}, item.camera), ` ${item.time}`,
-    element("div", { className: "faint" }, item.detail, element("br"), item.file),
+    element("b", {}, item.camera), ` ${item.when}`,
+    element("div", { className: "faint" }, item.detail, element("br"), item.isGroup ? "" : item.subjects[0][0]),
     element("div", { className: "choices" }, ...buttons),
   );
-  const link = element("a", { href: source, target: "_blank" }, element("img", { src: source, alt, loading: "lazy" }));
-  return element("figure", { className: "card" }, link, caption);
+  const pictures = element("div", { className: "pictures" }, ...links);
+  return element("figure", { className: item.isGroup ? "card group" : "card" }, pictures, caption);
 }
 
 function showAnswers() {
   shown.forEach((item, index) => {
+    const truth = answerTo(item);
     for (const button of byId("cards").children[index].querySelectorAll("button")) {
-      button.ariaPressed = answers.get(keyOf(item.file, item.box)) === button.value;
+      button.ariaPressed = truth === button.value;
     }
   });
   byId("reviewed").textContent = `${answers.size} reviewed${unsaved ? ", not saved" : ""}`;
@@ -67,9 +84,9 @@ function showPage(number) {
   const kind = byId("kind").value;
   const camera = byId("camera").value;
   const size = kind === "none" ? 10 : 48;
-  const chosen = items.filter(
-    (item) => (kind === "birds" ? item.box : item.guess === kind) && (!camera || item.camera === camera),
-  );
+  const ofKind = { birds: groups.concat(singles), groups, none: blanks }[kind]
+    ?? singles.filter((item) => item.guess === kind);
+  const chosen = ofKind.filter((item) => !camera || item.camera === camera);
   page = number;
   shown = chosen.slice(page * size, (page + 1) * size);
   byId("cards").classList.toggle("blanks", kind === "none");
@@ -89,21 +106,25 @@ function turnTo(number) {
 function save() {
   const asText = (cell) => `"${cell.replace(/^[=+\-@]/, "'$&").replaceAll('"', '""')}"`;
   const rows = [...answers].map(([key, truth]) => {
-    const [file, box] = JSON.parse(key);
-    return [asText(file), ...(box ?? ["", "", "", ""]), truth].join(",");
+    const [file, box, id] = JSON.parse(key);
+    return [asText(file), ...(box ?? ["", "", "", ""]), truth, asText(id)].join(",");
   });
-  const csv = `\ufeff${["file,x1,y1,x2,y2,truth", ...rows.sort()].join("\r\n")}\r\n`;
+  const csv = `\ufeff${["file,x1,y1,x2,y2,truth,photo_id", ...rows.sort()].join("\r\n")}\r\n`;
   element("a", { href: URL.createObjectURL(new Blob([csv], { type: "text/csv" })), download: "corrections.csv" }).click();
   unsaved = false;
   showAnswers();
 }
 
-byId("camera").append(...[...new Set(items.map((item) => item.camera))].sort().map((name) => new Option(name, name)));
+const cameras = new Set(groups.concat(singles, blanks).map((item) => item.camera));
+byId("camera").append(...[...cameras].sort().map((name) => new Option(name, name)));
+if (!groups.length) document.querySelector("#kind [value=groups]").remove();
+if (!blanks.length) document.querySelector("#kind [value=none]").remove();
 byId("kind").onchange = byId("camera").onchange = () => turnTo(0);
 byId("previous").onclick = () => turnTo(page - 1);
 byId("next").onclick = () => turnTo(page + 1);
 byId("confirm").onclick = () => {
-  answer(shown.filter((item) => !answers.has(keyOf(item.file, item.box))).map((item) => [item, item.guess]));
+  // A group stands for too many photos to be answered in passing.
+  answer(shown.filter((item) => !item.isGroup && !answerTo(item)).map((item) => [item, item.guess]));
 };
 byId("save").onclick = save;
 addEventListener("beforeunload", (event) => unsaved && event.preventDefault());

@@ -1,13 +1,17 @@
 """Read a survey's tables back, also after a spreadsheet has saved them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable
+from contextlib import suppress
 from datetime import datetime, timedelta
 from itertools import repeat
 from pathlib import Path
 
+import msgspec
+import numpy as np
 from msgspec.structs import replace
 
 from birdbell.photos.boxes import Box
+from birdbell.survey.copies import with_originals_chosen
 from birdbell.survey.records import Bird, Photo
 from birdbell.survey.tables import cells, dates
 from birdbell.survey.tables.sheet import Block, Row, TableError, read_blocks
@@ -17,9 +21,12 @@ BirdsByFile = dict[str, tuple[Bird, ...]]
 _CONFIDENCES = ("detection_confidence", "hummingbird_confidence")
 
 
-def read_photos(out: Path, date_order: dates.DateOrder | None = None) -> list[Photo]:
+def read_photos(
+    out: Path, date_order: dates.DateOrder | None = None, *, with_faint: bool = True
+) -> list[Photo]:
     """In file order, without the duplicate flags and recurring groups, which are worked out anew."""
-    birds, faint = _birds_in(out / BIRDS), _birds_in(out / FAINT) if (out / FAINT).exists() else {}
+    birds = _birds_in(out / BIRDS)
+    faint = _birds_in(out / FAINT) if with_faint and (out / FAINT).exists() else {}
     photos: list[Photo] = []
     listed: set[str] = set()
     unsettled: dict[int, Row] = {}
@@ -35,17 +42,18 @@ def read_photos(out: Path, date_order: dates.DateOrder | None = None) -> list[Ph
     for place, row in unsettled.items():
         photos[place] = _timed_as_written(photos[place], row, order)
     photos.sort(key=lambda photo: photo.file)
-    return photos
+    # A copy counts after all if its original's row has been deleted.
+    return with_originals_chosen(photos) if {photo.copy_of for photo in photos} - listed - {""} else photos
 
 
-def boxes_in(block: Block) -> Iterator[Box | None]:
-    for place, corners in enumerate(zip(*(block.get(name, cells.fraction) for name in BOX), strict=True)):
-        if None not in corners:
-            yield Box._make(corners)
-        elif corners.count(None) == len(BOX):
-            yield None
-        else:
-            raise block.row(place).error(BOX[corners.index(None)], "the cell is empty")
+def boxes_in(block: Block) -> Iterable[Box | None]:
+    columns = [block.fractions(name) for name in BOX]
+    if not any(None in column for column in columns):
+        return map(Box._make, zip(*columns, strict=True))
+    return (
+        Box(*(row.need(name, cells.fraction) for name in BOX)) if any(map(row.text, BOX)) else None
+        for row in block.rows()
+    )
 
 
 def _files_in(block: Block) -> list[str]:
@@ -57,7 +65,7 @@ def _files_in(block: Block) -> list[str]:
 def _birds_in(path: Path) -> BirdsByFile:
     birds: BirdsByFile = {}
     for block in read_blocks(path, ["file", *BOX, *_CONFIDENCES, "is_hummingbird"]):
-        detection, hummingbird = (block.get(column, cells.fraction) for column in _CONFIDENCES)
+        detection, hummingbird = (block.fractions(column) for column in _CONFIDENCES)
         verdicts, kinds = block.need("is_hummingbird", cells.truth), block.words("kind")
         found = map(Bird, boxes_in(block), detection, hummingbird, verdicts, kinds)
         for file, bird in zip(_files_in(block), found, strict=True):
@@ -133,27 +141,31 @@ def _disagreement(row: Row, column: str, found: str) -> TableError:
     return row.error(column, f"{mismatch}. Make changes on the report's page, not in one table")
 
 
-def _exact_clock_times(block: Block, offsets_s: list[int]) -> Iterator[datetime | None]:
+def _exact_clock_times(block: Block, offsets_s: list[int]) -> list[datetime | None]:
     """A spreadsheet may drop the seconds and reorder the date; the plain number beside it restores both.
 
     None where the two disagree, as when someone has changed the date on purpose.
     """
-    rows = zip(block.texts("taken_at"), block.texts("camera_clock_s"), offsets_s, strict=True)
-    for text, clock_s, offset_s in rows:
-        try:
-            clock_time = EPOCH + timedelta(0, cells.whole(clock_s))
-            taken_at = clock_time + timedelta(0, offset_s) if offset_s else clock_time
-            yield clock_time if _is_written_as(taken_at, text) else None
-        except (ValueError, OverflowError):  # a date that cannot be read is named later
-            yield None
+    texts, numbers = block.texts("taken_at"), block.texts("camera_clock_s")
+    with suppress(ValueError, OverflowError):  # all at once, where they are as the survey wrote them
+        clock_times = np.array(list(map(int, numbers)), "datetime64[s]")
+        if msgspec.to_builtins((clock_times + offsets_s).tolist()) == texts:
+            return list(clock_times.tolist())
+    return list(map(_exact_clock_time, texts, numbers, offsets_s))
 
 
-def _is_written_as(moment: datetime, text: str) -> bool:
-    if text[10:11] == "T" and datetime.fromisoformat(text) == moment:
-        return True
-    to_the_minute = moment.replace(second=0)
-    shortened = moment, to_the_minute, to_the_minute.replace(hour=0, minute=0)
-    return any(written in shortened for written in dates.readings(text).values())
+def _exact_clock_time(text: str, number: str, offset_s: int) -> datetime | None:
+    try:
+        clock_time = EPOCH + timedelta(0, cells.whole(number))
+        taken_at = clock_time + timedelta(0, offset_s)
+        if text == taken_at.isoformat():
+            return clock_time
+        written = dates.readings(text).values()
+    except (ValueError, OverflowError):  # a date that cannot be read is named later
+        return None
+    minute = taken_at.replace(second=0)
+    is_shortened = minute in written or taken_at in written or minute.replace(hour=0, minute=0) in written
+    return clock_time if is_shortened else None
 
 
 def _timed_as_written(photo: Photo, row: Row, order: dates.DateOrder) -> Photo:

@@ -1,15 +1,18 @@
 """Read a CSV file as people and spreadsheets save it, and name the line and column of anything wrong."""
 
 import csv
+import math
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from difflib import get_close_matches
 from functools import partial
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar, cast
 
 from birdbell.errors import BirdbellError
+from birdbell.survey.tables.cells import fraction
 
 LINES_ABOVE_HEADER = 30
 _ROWS_AT_ONCE = 250  # so few that they stay in the processor's cache
@@ -69,7 +72,9 @@ class Block(NamedTuple):
     def texts(self, column: str) -> list[str]:
         """For a column whose cells seldom repeat."""
         texts = list(map(str.strip, self._cells(column)))
-        is_plain = _MISSING.isdisjoint(texts) and "'" not in "".join(texts)
+        is_plain = "'" not in "".join(texts) and _MISSING.isdisjoint(
+            [each for each in texts if len(each) < 4]
+        )
         return texts if is_plain else list(map(partial(_text, column), texts))
 
     def words(self, column: str) -> list[str]:
@@ -78,10 +83,21 @@ class Block(NamedTuple):
 
     def get(self, column: str, parse: Callable[[str], Value]) -> list[Value | None]:
         parsed = self.parsed.setdefault((column, parse), _Parsed(column, parse))
+        cells = self._cells(column)
         try:
-            return list(map(parsed.__getitem__, self._cells(column)))
+            if cells[0] == cells[-1] and cells.count(cells[0]) == len(cells):
+                return [parsed[cells[0]]] * len(cells)
+            return list(map(parsed.__getitem__, cells))
         except ValueError:
             return [row.get(column, parse) for row in self.rows()]  # which names the line
+
+    def fractions(self, column: str) -> Sequence[float | None]:
+        """These seldom repeat, and are nearly always written plainly."""
+        with suppress(ValueError):
+            values = list(map(float, self._cells(column)))
+            if min(values) >= 0 and max(values) <= 1 and not math.isnan(sum(values)):
+                return values
+        return self.get(column, fraction)
 
     def need(self, column: str, parse: Callable[[str], Value]) -> list[Value]:
         if None in (values := self.get(column, parse)):
@@ -113,11 +129,17 @@ def read_blocks(path: Path, required: Sequence[str], optional: Sequence[str] = (
             skipped, separator, columns = _find_header(path, list(islice(file, LINES_ABOVE_HEADER)), required)
             _check_names(path, columns, optional)
             file.seek(0)
-            rows = _full_rows(path, islice(file, skipped, None), skipped, separator, len(columns))
+            below, line = islice(file, skipped, None), skipped
             parsed: dict[tuple[str, object], _Parsed] = {}
-            while some := list(islice(rows, _ROWS_AT_ONCE)):
-                lines, cells = zip(*some, strict=True)
-                yield Block(path, lines, dict(zip(columns, zip(*cells, strict=True), strict=True)), parsed)
+            while some := list(islice(below, _ROWS_AT_ONCE)):
+                numbers: Sequence[int] = range(line + 1, line + len(some) + 1)
+                if cells := _plain_columns(some, separator, len(columns)):
+                    line += len(some)
+                else:
+                    rows, line = _rows_of(path, some, below, line, separator, len(columns))
+                    numbers, cells = list(rows), list(zip(*rows.values(), strict=True))
+                if cells:
+                    yield Block(path, numbers, dict(zip(columns, cells, strict=True)), parsed)
     except FileNotFoundError:
         raise TableError(f"{path} does not exist") from None
     except UnicodeDecodeError:
@@ -126,20 +148,29 @@ def read_blocks(path: Path, required: Sequence[str], optional: Sequence[str] = (
         raise TableError(f"{path} is not a CSV file: {error}") from None
 
 
-def _full_rows(
-    path: Path, lines: Iterator[str], skipped: int, separator: str, width: int
-) -> Iterator[tuple[int, list[str]]]:
-    """Each with its line's number, and with a cell for every column."""
-    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
-    for cells in reader:
-        line = skipped + reader.line_num
-        if len(cells) != width:
-            if any(cell.strip() for cell in cells[width:]):
-                advice = f"quote any that hold {separator!r}"
-                raise TableError(f"{path}, line {line}: more cells than columns; {advice}")
-            cells = (cells + [""] * width)[:width]
-        if cells[0].strip() or "".join(cells).strip():
-            yield line, cells
+def _plain_columns(lines: list[str], separator: str, width: int) -> Sequence[Sequence[str]]:
+    """Full rows without quotes split three times as fast as they parse. Nothing, if any row is otherwise."""
+    text = separator.join(lines)
+    if '"' in text or {line.count(separator) for line in lines} != {width - 1}:
+        return []
+    cells = text.split(separator)  # a row's last cell keeps its line end, which goes when it is stripped
+    columns = [cells[place::width] for place in range(width)]
+    return columns if all(map(str.strip, columns[0])) else []
+
+
+def _rows_of(
+    path: Path, lines: list[str], more: Iterator[str], before: int, separator: str, width: int
+) -> tuple[dict[int, list[str]], int]:
+    """By line number, with a cell for every column, and the last line read: a quoted cell may run on."""
+    reader, rows = csv.reader(chain(lines, more), delimiter=separator, skipinitialspace=True), {}
+    while reader.line_num < len(lines):
+        cells, line = next(reader), before + reader.line_num
+        if len(cells) > width and "".join(cells[width:]).strip():
+            advice = f"quote any that hold {separator!r}"
+            raise TableError(f"{path}, line {line}: more cells than columns; {advice}")
+        if "".join(cells).strip():
+            rows[line] = cells if len(cells) == width else (cells + [""] * width)[:width]
+    return rows, before + reader.line_num
 
 
 def _text(column: str, cell: str) -> str:

@@ -1,0 +1,82 @@
+"""What the page offers for review: a card for each recurring group, each other box and each sampled blank."""
+
+import hashlib
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import msgspec
+
+from birdbell.photos.boxes import Box
+from birdbell.report.building import Report
+from birdbell.report.corrections import Corrections, Truth, correction_for
+from birdbell.report.words import kind_of
+from birdbell.survey.pictures import PICTURES, picture_name, recurring_sample
+from birdbell.survey.records import Bird, Photo
+from birdbell.survey.recurring import Boxes, groups_in, single_boxes
+from birdbell.wording import count
+
+Subject = tuple[str, Box | None, str]  # a correction's file, box and photo id
+
+
+class Card(NamedTuple):
+    """report.js reads the fields in this order."""
+
+    subjects: list[Subject]  # all that one click answers for
+    pictures: list[str]
+    camera: str
+    when: str
+    guess: Truth
+    detail: str
+
+
+def review_data(report: Report, blanks: Sequence[Photo]) -> str:
+    """As JSON that may stand inside a script element."""
+    corrections, is_garden = report.corrections, report.summary.words.is_garden
+    said = [*(each for of_file in corrections.values() for each in of_file), *report.unmatched]
+    answers = [((each.file, each.box, each.photo_id), each.truth) for each in said]
+    data = {
+        "folder": f"../{PICTURES}/",
+        "choices": {"hummingbird": "Hummingbird", "other": "Other", "none": "Nothing"}
+        if is_garden
+        else {"hummingbird": "Hummingbird", "other": "Other bird", "none": "No bird"},
+        "groups": [_group_card(group, corrections) for group in groups_in(report.uncorrected)],
+        "singles": [
+            _card(photo, bird.box, _guess(bird), kind_of(bird) if is_garden else _scores(bird), corrections)
+            for photo, bird in single_boxes(report.uncorrected)
+        ],
+        "blanks": [_card(photo, None, "none", "Nothing was found", corrections) for photo in blanks],
+        "corrections": answers,
+        "base": hashlib.sha256(msgspec.json.encode(answers)).hexdigest(),
+    }
+    return msgspec.json.encode(data).decode().replace("<", "\\u003c")
+
+
+def _card(photo: Photo, box: Box | None, guess: Truth, detail: str, corrections: Corrections) -> Card:
+    subject, when = _subject(photo, box, corrections), str(photo.taken_at or "no time")
+    return Card([subject], [picture_name(photo, box)], photo.camera, when, guess, detail)
+
+
+def _group_card(group: Boxes, corrections: Corrections) -> Card:
+    times = [moment for photo, _ in group if (moment := photo.taken_at)]
+    return Card(
+        [_subject(photo, bird.box, corrections) for photo, bird in group],
+        [picture_name(photo, bird.box) for photo, bird in recurring_sample(group)],
+        group[0][0].camera,
+        f"{min(times):%Y-%m-%d %H:%M} to {max(times):%Y-%m-%d %H:%M}" if times else "no time",
+        "none",
+        f"The same box in {count(len(group), 'photo')} (recurring group {group[0][1].recurring_group})."
+        " An ornament? One click answers for them all.",
+    )
+
+
+def _subject(photo: Photo, box: Box | None, corrections: Corrections) -> Subject:
+    said = correction_for(corrections, photo, box)
+    return photo.file, said.box if said else box, photo.photo_id  # so a second thought replaces the first
+
+
+def _guess(bird: Bird) -> Truth:
+    return "hummingbird" if bird.is_hummingbird else "other"
+
+
+def _scores(bird: Bird) -> str:
+    return f"Bird {bird.confidence or 0:.0%}, hummingbird {bird.hummingbird or 0:.0%}"
