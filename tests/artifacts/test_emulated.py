@@ -8,8 +8,10 @@ from msgspec.structs import replace
 
 from birdbell.live.audience import household_in
 from birdbell.live.records import Judgement
+from birdbell.stack.classifiers import set_classifier
 from sandbox.emulator import Emulator
 from sandbox.stack import Sandbox
+from tests import colour_models
 from tests.artifacts.waiting import eventually
 from tests.pictures import BIRD_RED, jpeg, scene, share_of, with_bird
 
@@ -92,6 +94,16 @@ def test_the_detector_logs_json_and_its_metric(sandbox):
     lines = [json.loads(line) for line in log.splitlines() if not line.startswith(("START", "END", "REPORT"))]
     assert [line["status"] for line in lines if "status" in line][-2:] == ["hit", "failed"]
     assert [line["Alerts"] for line in lines if "Alerts" in line] == [[1]]
+
+
+def test_the_notifier_names_a_visit_with_the_layers_opencv(sandbox, chat, tmp_path):
+    set_classifier(sandbox.store, colour_models.classifier(tmp_path))
+    sandbox.tick()
+    phone = sandbox.add_camera("Pond")
+    background = sandbox.store.objects.read_background("bird-bath")
+    sandbox.store.objects.write_background(phone.camera_id, background.data, None)
+    phone.shoot("1.JPG", jpeg(with_bird(scene(1500, 1000), x=0.2)))
+    assert eventually(sandbox, lambda: [each for each in chat.from_bot if "Hummingbird at Pond" in each.text])
 
 
 def test_simultaneous_requests_get_an_instance_each(sandbox):

@@ -114,3 +114,13 @@ def test_a_stop_that_is_noticed_only_hours_later_does_not_ring(new_garden):
     new_garden.shoot(*[empty()] * 12, every_s=60)
     new_garden.wait(10 * 3600, tick_s=10 * 3600)
     assert [message.rang for message in new_garden.saying("has stopped")] == [False]
+
+
+@pytest.mark.parametrize("days_before", [0, 1], ids=["the first digest", "a later one"])
+def test_a_visit_whose_photos_arrive_after_its_digest_is_counted_once_in_the_next(garden, days_before):
+    garden.wait(days_before * DAY_S + 600, tick_s=DAY_S)
+    garden.shoot(bird())
+    garden.wait(14 * 3600, tick_s=600)
+    garden.shoot(bird(), age_s=3 * 3600)
+    garden.wait(2 * DAY_S, tick_s=600)
+    assert [each.text.partition(": ")[2] for each in garden.saying("digest")] == ["1 visit", "1 visit"]

@@ -11,13 +11,16 @@ from moto import mock_aws
 
 from birdbell.cli.deploy import deploy
 from birdbell.cli.terminal import Commands
+from birdbell.live.audience import household_in
 from birdbell.stack.budget import set_budget
 from birdbell.stack.deployed import Description
 from birdbell.stack.deployment import Warnings, clear_failed_stack
 from sandbox.loopback import LoopbackServer, Response
+from tests.colour_models import RED, general_model, trained_model
+from tests.stack.shooting import stored_keys
 
 ROOT = Path(__file__).parents[2]
-EARLIER = {"Email": "me@example.com", "MonthlyBudget": "7.5"}
+EARLIER = {"Email": "me@example.com", "MonthlyBudget": "7.5", "Names": "false"}
 
 
 class Deployer:
@@ -27,9 +30,9 @@ class Deployer:
         self.program("make")
         self.program("sam")
 
-    def program(self, name, status=0):
+    def program(self, name, status=0, then=""):
         (self.folder / name).write_text(
-            f'#!/bin/sh\necho "{name} $*" >> "{self.folder}/ran"\nexit {status}\n'
+            f'#!/bin/sh\necho "{name} $*" >> "{self.folder}/ran"\n{then}\nexit {status}\n'
         )
         (self.folder / name).chmod(0o700)
 
@@ -46,6 +49,8 @@ class Deployer:
 @pytest.fixture
 def deployer(user, tmp_path, monkeypatch):
     deployer = Deployer(user, tmp_path)
+    monkeypatch.setattr("birdbell.models.store.user_cache_path", lambda *_, **__: tmp_path)
+    monkeypatch.setattr("birdbell.cli.deploy.ML_BIRDBELL", str(tmp_path / "birdbell"))
     monkeypatch.setenv("MAKE", str(tmp_path / "make"))
     monkeypatch.setattr("birdbell.stack.deployment.describe", lambda *_: deployer.earlier)
     monkeypatch.setattr("birdbell.cli.deploy.set_up", deployer.set_ups.append)
@@ -54,14 +59,14 @@ def deployer(user, tmp_path, monkeypatch):
 
 
 def test_a_first_deploy_offers_the_warnings_then_builds_deploys_and_sets_up(deployer):
-    output = deployer.run(answers=["me", " me+birds@example.com ", "1,000", "$7,50"])
+    output = deployer.run(answers=["me", " me+birds@example.com ", "1,000", "$7,50", "n"])
     assert "not an email address" in output
     assert "not an amount" in output
     assert "Confirm subscription" in output
     assert deployer.ran == [
         "make build",
         "sam deploy --stack-name birdbell --region us-east-1 "
-        '--parameter-overrides Email="me+birds@example.com" MonthlyBudget=7.5',
+        '--parameter-overrides Email="me+birds@example.com" MonthlyBudget=7.5 Names=false',
     ]
     assert [stack.name for stack in deployer.set_ups] == ["birdbell"]
 
@@ -75,8 +80,45 @@ def test_a_later_deploy_asks_nothing_and_changes_only_what_it_is_given(deployer)
         (["--email", "none"], 'Email="" MonthlyBudget=0'),
     ]:
         deployer.run(*flags)
-        assert deployer.ran[-1].endswith(parameters)
+        assert deployer.ran[-1].endswith(f"{parameters} Names=false")
     assert [warnings.budget_usd for warnings in deployer.budgets] == [7.5, 0, 7.5, 0]
+
+
+def test_names_are_offered_once_prepared_in_the_ml_environment_then_changed_and_removed(deployer, tmp_path):
+    def stored():
+        sandbox = deployer.user.sandbox
+        classifier = household_in(sandbox.store.read()).classifier
+        assert stored_keys(sandbox, "models/") == sorted(
+            each.key for each in (classifier.graphs if classifier else ())
+        )
+        return deployer.ran[-1].split()[-1], classifier and classifier.description
+
+    general_model(tmp_path / "converted")
+    deployer.program("birdbell", then=f'mv "{tmp_path}/converted" "{tmp_path}/models"')
+    deployer.run(answers=["", ""])
+    assert deployer.ran[:3] == [
+        "make install-ml",
+        "birdbell models --download efficientnetv2-s",
+        "make build",
+    ]
+    assert stored() == ("Names=true", "efficientnetv2-s")
+
+    deployer.earlier = Description("UPDATE_COMPLETE", EARLIER | {"Names": "true"}, outputs=object())
+    deployer.run("--names", trained_model(tmp_path / "my birds", {RED: "robin", None: "wren"}).folder)
+    deployer.run()
+    assert (deployer.ran[0], stored()) == ("make build", ("Names=true", "my birds"))
+    deployer.run("--names", "No")
+    assert stored() == ("Names=false", None)
+
+
+def test_a_model_that_cannot_be_prepared_does_not_stop_the_deploy_but_a_wrong_folder_does(deployer, tmp_path):
+    deployer.program("birdbell", status=1)
+    assert "`make deploy NAMES=yes` tries again" in deployer.run(answers=["", "y"])
+    assert (deployer.ran[-1].split()[-1], len(deployer.set_ups)) == ("Names=false", 1)
+    assert "not a model that `birdbell train` saved" in deployer.run(
+        "--names", tmp_path, answers=[""], status=2
+    )
+    assert not deployer.ran
 
 
 def test_the_budget_is_made_replaced_and_removed(monkeypatch):
@@ -102,7 +144,7 @@ def test_an_account_with_a_memory_cap_is_deployed_again_within_it(deployer, monk
     deployer.program("sam", status=1)
     with LoopbackServer(lambda _: Response(200, reply.encode())) as cloudformation:
         monkeypatch.setenv("AWS_ENDPOINT_URL_CLOUDFORMATION", cloudformation.url)
-        deployer.run(status=1)
+        deployer.run(answers=["n"], status=1)
     assert [line.endswith("MemoryCapped=true") for line in deployer.ran[1:]] == [False, True][:deploys]
 
 
@@ -124,9 +166,9 @@ def test_nothing_slow_begins_while_something_is_wrong(deployer, monkeypatch):
 
 def test_a_failed_step_ends_the_deploy(deployer):
     deployer.program("sam", status=1)
-    assert "The deploy failed" in deployer.run(answers=[""], status=1)
+    assert "The deploy failed" in deployer.run(answers=["", "n"], status=1)
     deployer.program("make", status=2)
-    assert "The build failed" in deployer.run(answers=[""], status=1)
+    assert "The build failed" in deployer.run(answers=["", "n"], status=1)
     assert (deployer.ran, deployer.set_ups) == (["make build"], [])
 
 
@@ -136,7 +178,7 @@ def test_only_birdbells_own_failed_first_deploy_is_cleared_away(deployer, monkey
     deployer.earlier = Description("ROLLBACK_COMPLETE", {"Other": "1"}, None)
     assert "is not Birdbell's" in deployer.run(status=1)
     deployer.earlier = Description("ROLLBACK_COMPLETE", EARLIER, None)
-    deployer.run()
+    deployer.run(answers=["n"])
     assert cleared == ["birdbell"]
     assert "me@example.com" in deployer.ran[-1]
 

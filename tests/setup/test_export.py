@@ -62,7 +62,7 @@ def test_days_are_those_of_the_users_time_zone(user, shoot, tmp_path):
     dawn, dusk = rows_of(tmp_path / "visits.csv")
     assert (dawn["began"], dusk["began"]) == ("2026-06-14T00:00:00-07:00", "2026-06-14T23:58:20-07:00")
     assert (dawn["camera"], dawn["best_file"]) == ("'=Bath: west", "'=Bath_ west/2026-06-14/dawn.jpg")
-    assert [row["visit"] for row in rows_of(tmp_path / "photos.csv")] == [dawn["visit"], dusk["visit"]]
+    assert [row["visit"] for row in rows_of(tmp_path / "files.csv")] == [dawn["visit"], dusk["visit"]]
 
 
 def test_a_best_shot_after_midnight_comes_with_its_visit(user, shoot, tmp_path):
@@ -84,7 +84,7 @@ def test_a_second_export_downloads_only_what_is_new_and_overwrites_nothing(user,
 
     assert "0 downloaded, 3 already here" in user.run("export", tmp_path)
     assert (photos_in(tmp_path), downloads(user)) == (first, fetched)
-    assert len(list(tmp_path.glob("*.csv"))) == 2
+    assert list(tmp_path.glob("*(*).*")) == []
 
     next(tmp_path.rglob("first.jpg")).write_bytes(b"edited")
     (tmp_path / "visits.csv").write_text("my notes")
@@ -101,7 +101,7 @@ def test_hostile_names_stay_inside_the_folder_and_are_listed_as_they_were(user, 
         shoot(name, bird(), JUNE_15 + number)
     user.run("export", tmp_path / "out", "--from", "2026-06-15")
     assert len(photos_in(tmp_path / "out")) == len(list(tmp_path.rglob("*.jpg"))) == len(names)
-    assert [row["name"] for row in rows_of(tmp_path / "out/photos.csv")] == [*names[:4], "'@SUM(1+1).jpg"]
+    assert [row["name"] for row in rows_of(tmp_path / "out/files.csv")] == [*names[:4], "'@SUM(1+1).jpg"]
 
 
 def test_a_dismissed_visit_and_a_missing_photo_are_marked(user, shoot, tmp_path):
@@ -119,6 +119,7 @@ def test_a_dismissed_visit_and_a_missing_photo_are_marked(user, shoot, tmp_path)
     assert "1 photo had been deleted" in output
     (row,) = rows_of(tmp_path / "visits.csv")
     assert (row["animal"], row["best_name"], row["best_file"]) == ("no", "leaf.jpg", "")
+    assert rows_of(tmp_path / "birds.csv") == []
 
 
 def test_a_range_that_cannot_be_meant_is_refused(user, tmp_path):
@@ -146,3 +147,23 @@ def test_prune_deletes_only_earlier_photos_and_only_once_confirmed(user, shoot, 
     assert [store.objects.has_photo(each.photo) for each in kept] == [False, False, True]
     assert "No kept photo" in user.run("prune", "--before", "2026-06-15")
     assert "2 visits and 1 photo" in user.run("export", tmp_path)
+    assert len(rows_of(tmp_path / "events.csv")) == 2
+
+
+def test_a_photo_that_was_never_judged_is_exported_as_failed(user, shoot, tmp_path):
+    with user.sandbox.events.hold("s3"):
+        shoot("waiting.jpg", bird(), JUNE_15)
+        user.run("export", tmp_path, "--from", "2026-06-15")
+    assert photos_in(tmp_path) == {"2026-06-15/waiting.jpg": bird()}
+    (row,) = rows_of(tmp_path / "photos.csv")
+    assert (row["status"], row["error"]) == ("failed", "it has no verdict yet")
+
+
+def test_the_surveys_tables_follow_the_latest_export_and_an_edited_one_is_kept(user, shoot, tmp_path):
+    shoot("one.jpg", bird(), JUNE_15)
+    user.run("export", tmp_path)
+    (tmp_path / "birds.csv").write_text("my notes")
+    shoot("two.jpg", bird(), JUNE_15 + 600)
+    assert "birds (earlier).csv" in user.run("export", tmp_path)
+    assert [path.read_text() for path in tmp_path.glob("*earlier*")] == ["my notes"]
+    assert len(rows_of(tmp_path / "birds.csv")) == len(rows_of(tmp_path / "events.csv")) == 2

@@ -8,19 +8,23 @@ import requests
 
 from birdbell.clock import VirtualClock
 from birdbell.live.records import DAY_S
+from birdbell.stack.classifiers import set_classifier
 from sandbox.stack import Sandbox
+from tests import colour_models
 from tests.pictures import BIRD_RED, share_of
 from tests.sandbox_fixtures import MORNING
 from tests.stack.shooting import WARM_UP, alerts, shoot, stored_keys, verdicts
 
 FUNCTIONS = ["Presign", "Detector", "Notifier", "Bot"]
 COMMANDS = ["/status", "/snap", "/today", "/mute 1h", "/unmute", "/sensitivity normal", "/quiet 22-7"]
+COMMANDS += ["/ring all", "/silence squirrel"]
 
 
 class Day:
-    def __init__(self, sandbox):
+    def __init__(self, sandbox, models):
         self.sandbox, self.chat, self.phone = sandbox, sandbox.pair(), sandbox.add_camera()
         self.group = sandbox.pair(sandbox.telegram.group())
+        set_classifier(sandbox.store, colour_models.classifier(models))
         shoot(sandbox, self.phone, WARM_UP)
         self.birds = shoot(sandbox, self.phone, 2, bird=True)
         self.use_the_bot()
@@ -29,7 +33,8 @@ class Day:
 
     def use_the_bot(self):
         telegram = self.sandbox.telegram
-        for label in ("Original", "Not an animal"):
+        self.named_as = alerts(self.chat)[0].text
+        for label in ("Original", "Silence this kind", "Not an animal"):
             telegram.user_presses(alerts(self.chat)[0], label)
             self.sandbox.sleep(2)
         telegram.migrate(self.group)
@@ -58,12 +63,12 @@ class Day:
 
 
 @pytest.fixture(scope="module")
-def day():
+def day(tmp_path_factory):
     level = logging.root.level
     logging.root.setLevel(logging.INFO)  # as Lambda sets it, from the template's ApplicationLogLevel
     try:
         with Sandbox(VirtualClock(MORNING)) as sandbox:
-            yield Day(sandbox)
+            yield Day(sandbox, tmp_path_factory.mktemp("models"))
     finally:
         logging.root.setLevel(level)
 
@@ -80,6 +85,10 @@ def test_a_visit_is_one_alert_in_each_chat_with_the_bird_in_its_picture(day):
         (alert,) = alerts(chat)
         assert alert.rang
         assert share_of(BIRD_RED, alert.data) > 0.03
+
+
+def test_the_visitor_is_named_by_the_model_in_the_bucket(day):
+    assert "Hummingbird at" in day.named_as
 
 
 def test_the_original_is_the_uploaded_file(day):

@@ -15,6 +15,7 @@ from birdbell.clock import VirtualClock
 from birdbell.config import load_config
 from birdbell.watch import Watcher
 from sandbox.telegram import Adapter, Telegram, serve
+from tests import colour_models
 from tests.bad_photos import unreadable, unusual
 from tests.garden import PLAIN, bird, bot_api, empty
 from tests.pictures import scene
@@ -30,6 +31,7 @@ FLAGS = [
 @pytest.fixture
 def folder(tmp_path, monkeypatch):
     monkeypatch.setenv("BIRDBELL_HOME", str(tmp_path / "home"))
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))  # whatever models this machine has
     (tmp_path / "Bird Bath").mkdir()
     return tmp_path / "Bird Bath"
 
@@ -219,3 +221,39 @@ def test_the_command_asks_for_a_token_pairs_alerts_and_stops_cleanly(folder, mon
             rest = process.stderr.read()
     assert (process.returncode, "2 photos" in rest, telegram.token in rest) == (0, True, False)
     assert (folder.parent / "home" / "bot-token").stat().st_mode & 0o077 == 0
+
+
+def test_alerts_are_named_and_a_restart_keeps_what_the_bot_silenced(folder, clock, tmp_path):
+    said, classifier = [], colour_models.classifier(tmp_path)
+    Watcher(folder, load_config(overrides={"names.silent": ["squirrel"]}), clock=clock)
+    watcher = Watcher(folder, CONFIG, classifier=classifier, say=said.append, clock=clock)
+    drop(watcher, "1.jpg", empty())
+    drop(watcher, "2.jpg", bird())
+    assert ("A squirrel at Bird Bath" in said[-1], "silenced" in said[-1]) == (True, True)
+
+
+def test_an_installed_classifier_is_used_a_choice_is_remembered_and_damage_stops_nothing(
+    folder, tmp_path, monkeypatch
+):
+    def started(*flags, status=0):
+        result = CliRunner().invoke(
+            main, ["watch", str(folder), f"--set=survey.finding.models_folder={tmp_path}", *flags]
+        )
+        assert result.exit_code == status, result.output
+        return result.output
+
+    monkeypatch.setattr(Watcher, "run", lambda *_: None)
+    monkeypatch.setattr(signal, "signal", lambda *_: None)
+    assert "named" not in started()
+    colour_models.general_model(tmp_path)
+    assert "named by efficientnetv2-s" in started()
+    own = colour_models.trained_model(
+        tmp_path / "my birds", {colour_models.RED: "robin", None: "wren"}
+    ).folder
+    started("--names", str(own))
+    assert "named by my birds" in started()
+    (own / "model.onnx").write_text("half")
+    assert "Alerts will have no names" in started()
+    assert "damaged" in started("--names", str(own), status=1)
+    started("--names", "no")
+    assert "name" not in started().replace(str(tmp_path), "")

@@ -5,8 +5,9 @@ import threading
 import time
 from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from pathlib import Path
+from queue import Empty, SimpleQueue
 
 from PIL import Image
 
@@ -37,6 +38,7 @@ class Namer:
         self._network: Network | None = None
         self._loaded: Classifier | None = None
         self._failed: Classifier | None = None
+        self._untold = SimpleQueue[str]()
         self._rest_s = self._rests_until = 0.0
 
     def is_ready(self, classifier: Classifier) -> bool:
@@ -46,6 +48,7 @@ class Namer:
         """Load it now, so that the first visitor need not do without. Returns when that is over."""
         if classifier != self._loaded:
             self._thread.submit(self._read, classifier, lambda: None).result()
+        self._tell()
 
     def read(
         self, classifier: Classifier, crops: Mapping[str, Cut], wait_s: float
@@ -59,6 +62,7 @@ class Namer:
             self._asked = dict(list(self._asked.items())[-MOST_REMEMBERED:])
         if wait(asked.values(), wait_s).not_done:
             return None
+        self._tell()
         with self._lock:
             self._asked = {key: each for key, each in self._asked.items() if key not in asked}
         return {key: each.result() for key, each in asked.items()}
@@ -67,6 +71,11 @@ class Namer:
         self._loaded = None
         if network := self._network:
             network.close()
+
+    def _tell(self) -> None:
+        """On the caller's thread, so that the line is logged with the invocation that met the failure."""
+        with suppress(Empty):
+            log.error("Alerts have no names, because the classifier failed. %s", self._untold.get_nowait())
 
     def _read(self, classifier: Classifier | None, cut: Cut) -> Reading | None:
         try:
@@ -84,7 +93,7 @@ class Namer:
             reading, self._failed = self._run(classifier, crop), None
             return reading
         except Exception as error:
-            log.error("Alerts have no names, because the classifier failed. %s", error)
+            self._untold.put(str(error))
             self.close()
             self._rest_s = (
                 min(LONGEST_REST_S, 2 * self._rest_s) if classifier == self._failed else FIRST_REST_S

@@ -58,7 +58,7 @@ def may_be_another(reading: Reading, silent: Sequence[str], classifier: Classifi
     """
     name, keys = _name(reading, classifier), set(map(key_of, silent))
     if name and name.kind != MAMMAL:
-        return not is_silent(replace(name, sure=True), silent)
+        return not is_silent(replace(name, sure=name.sure or name.group == MAMMAL), silent)
     mammals = {MAMMAL, *(kind for kind, each in KINDS.items() if each.group == MAMMAL)}
     leans_mammal = reading.general.get(MAMMAL, 0.0) > MAMMAL_ODDS * reading.general.get(BIRD, 0.0)
     return not (keys & mammals and leans_mammal)

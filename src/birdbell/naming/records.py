@@ -67,4 +67,4 @@ def kind_of(label: str) -> str:
 
 def key_of(kind: str) -> str:
     """The same however a kind is typed."""
-    return kind_of(kind).casefold()
+    return kind_of(kind_of(kind).casefold())  # "ß" grows
