@@ -185,11 +185,14 @@ def test_crops_are_saved_by_kind_and_those_the_user_has_sorted_stay_put(root):
 def test_the_command_lists_cameras_and_the_expected_time_before_it_searches(root, out, monkeypatch):
     monkeypatch.setattr(Tools, "finder", ColourFinder())
     monkeypatch.setattr(Tools, "reader", NoStrip())
-    monkeypatch.setattr("birdbell.cli.survey.usable_cores", lambda: 2)
+    monkeypatch.setattr(sys.modules["birdbell.cli.survey"], "usable_cores", lambda: 2)
     planned = CliRunner().invoke(main, ["survey", str(root), "--out", str(out), "--estimate"]).output
     assert "North           6  2026-06-14 07:00  2026-06-15 08:00" in planned
     assert "on 2 cores: 4 s to 2 min" in planned
     assert not out.exists()
-    done = CliRunner().invoke(main, ["survey", str(root), "--out", str(out), "--slice-size", "640"])
+    done = CliRunner().invoke(main, ["survey", str(root), "--out", str(out), "--slice-size", "640", "--json"])
+    printed = {photo["file"]: photo for photo in map(json.loads, done.stdout.splitlines())}
+    mixed = printed["North/DCIM/100RECNX/IMG_0002.JPG"]
+    assert (len(printed), mixed["status"], len(mixed["boxes"]), mixed["hummingbirds"]) == (9, "bird", 2, 1)
     assert "9 photos: 5 with a bird (4 with a hummingbird), 3 blank, 1 failed" in done.output
     assert json.loads((out / "survey.json").read_text())["detection"]["slice_size"] == 640

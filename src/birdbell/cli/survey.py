@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 import click
 
 from birdbell.cli.counting_options import counting_options
-from birdbell.cli.options import folder_argument, named_after, out_option
-from birdbell.cli.terminal import aligned, progress, say, say_failed, say_skipped
+from birdbell.cli.options import folder_argument, json_option, named_after, out_option
+from birdbell.cli.terminal import aligned, print_json, progress, say, say_failed, say_skipped
 from birdbell.config import Config
 from birdbell.cores import usable_cores
 from birdbell.extras import needs_extra
@@ -17,6 +17,7 @@ from birdbell.wording import count, duration
 
 if TYPE_CHECKING:
     from birdbell.survey.cluster import Cluster
+    from birdbell.survey.records import Photo
     from birdbell.survey.run import Survey
 
 _FINDING = ("detector", "classifier", "search", "slice_size", "both_passes")
@@ -56,6 +57,7 @@ _DOUBTS = {
 @click.option(
     "--margin-px", type=int, metavar="PX", help="The status strip's height.  [default: found in each photo]"
 )
+@json_option
 @counting_options(margin_px="survey.margin_px", **{flag: f"survey.finding.{flag}" for flag in _FINDING})
 def survey(
     folder: Path,
@@ -64,6 +66,7 @@ def survey(
     estimate: bool,
     save_crops: bool,
     scheduler: str | None,
+    as_json: bool,
     deployments: Path | None,
     config: Config,
 ) -> None:
@@ -87,6 +90,8 @@ def survey(
         except KeyboardInterrupt as stop:
             stop.add_note("The same command with --resume carries on from here.")
             raise
+    for photo in photos if as_json else ():
+        print_json(_for_programs(photo))
     if save_crops:
         pictures.save_crops(run.root, out, photos, progress)
     statuses, hummingbirds = (
@@ -102,6 +107,13 @@ def survey(
     for notice in notices(photos, run.deployments):
         say(notice)
     say(f'The tables are in {out}. Next: birdbell report "{out}"')
+
+
+def _for_programs(photo: "Photo") -> dict[str, object]:
+    """By the names that `replay` and `sift` use."""
+    named = {"file": photo.file, "camera": photo.camera, "taken_at": photo.taken_at, "status": photo.status}
+    boxes = [bird.box for bird in photo.birds]
+    return {**named, "reason": photo.error or "", "boxes": boxes, "hummingbirds": photo.counts[0]}
 
 
 def _say_plan(run: "Survey", cluster: "Cluster | None") -> None:

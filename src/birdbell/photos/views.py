@@ -2,6 +2,7 @@
 
 import io
 import math
+from collections.abc import Iterable
 
 from PIL import Image
 
@@ -28,9 +29,13 @@ class Views:
 
     def of(self, window: Box, side_px: int) -> Image.Image:
         """The window, with `side_px` on its longer side, from the finest decoding so far if that will do."""
+        return view(self.enough_for([window], side_px), window, side_px)
+
+    def enough_for(self, windows: Iterable[Box], side_px: int) -> Image.Image:
+        """Asked before several views, it saves decoding again for each that is closer than the last."""
         width, height = self.frame_wh
-        spare = _SLACK * max(window.width * width, window.height * height) / side_px
-        return view(self._shrunk(min([_power_of_two_below(spare), *self._by_shrink])), window, side_px)
+        spare = _SLACK * min(max(each.width * width, each.height * height) for each in windows) / side_px
+        return self._shrunk(min([_power_of_two_below(spare), *self._by_shrink]))
 
     def _shrunk(self, shrink: int) -> Image.Image:
         if shrink not in self._by_shrink:

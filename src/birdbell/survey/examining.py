@@ -116,7 +116,8 @@ def examine(
 
 
 def birds_in(finding: Finding) -> tuple[Box, ...]:
-    return tuple(box for box, confidence, _ in finding.boxes if confidence >= BIRD_THRESHOLD)
+    """Those worth following, which one that counts only to keep its photo from being a blank is not."""
+    return tuple(box for box, confidence, _ in finding.boxes if confidence > BIRD_THRESHOLD)
 
 
 def _samples(photos: Sequence[_Photo]) -> Iterator[Views]:

@@ -42,8 +42,8 @@ class Search:
     def __init__(
         self, data: bytes, area: Box, detector: Detector, classifier: Classifier, settings: FindingSettings
     ) -> None:
-        self._views, self.area, self.settings = Views(data), area, settings
-        self.frame_wh = self._views.frame_wh
+        self.views, self.area, self.settings = Views(data), area, settings
+        self.frame_wh = self.views.frame_wh
         self._detector, self._classifier = detector, classifier
         self._sightings: list[Sighting] = []
         self._judgements: dict[Box, Judgement] = {}
@@ -69,10 +69,14 @@ class Search:
         return [each for batch in seen for each in batch if each.box.area and self._is_candidate(each)]
 
     def weigh(self, seen: Iterable[Sighting]) -> None:
-        """Take second looks at one pass's sightings, and merge them with those of earlier passes."""
+        """Take second looks at one pass's sightings, and record them."""
         sightings = merged(seen, self.area)
         if self.settings.second_look:
             sightings = self._looked_at_again(sightings)
+        self.record(sightings)
+
+    def record(self, sightings: Iterable[Sighting]) -> None:
+        """Merge them with those of earlier passes."""
         birds = [each for each in sightings if each.bird >= self.settings.min_confidence]
         self._sightings = merged([*self._sightings, *birds], self.area)
 
@@ -88,7 +92,7 @@ class Search:
         ]
 
     def _batches(self, windows: Sequence[Box], side_px: int) -> Iterator[list[tuple[Box, Image.Image]]]:
-        shown = ((window, self._views.of(window, side_px)) for window in windows)
+        shown = ((window, self.views.of(window, side_px)) for window in windows)
         for _, alike in groupby(shown, key=lambda each: each[1].size):
             while batch := list(islice(alike, self._detector.batch)):
                 yield batch
@@ -121,7 +125,7 @@ class Search:
 
     def judge(self, box: Box) -> Judgement:
         if box not in self._judgements:
-            self._judgements[box] = self._classifier.judge(self._views.of(box, SIDE_PX))
+            self._judgements[box] = self._classifier.judge(self.views.of(box, SIDE_PX))
         return self._judgements[box]
 
 

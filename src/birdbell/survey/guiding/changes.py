@@ -14,7 +14,7 @@ from birdbell.survey.guiding.sketches import Bands
 from birdbell.vision.blobs import mask_of
 from birdbell.vision.planes import Picture, Plane, blurred, quantile, size_of, summed
 
-FAINTEST = 3.3  # times the usual change
+FAINTEST = 3.5  # times the usual change
 _FRINGE = 1.6
 _BEFORE_SHARE, _ENOUGH_BEFORE = 2 / 3, 4
 _NOISE_FLOOR_LEVELS = 0.8
