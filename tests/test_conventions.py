@@ -109,6 +109,11 @@ def test_a_summary_names_the_failed_photos_and_leaves_standard_output_to_the_res
     assert failed[-2:] == ["Failed: bad4.jpg: the file is empty", "Failed: 2 more"]
 
 
+def test_a_report_on_the_photos_instead_of_the_results_says_which_folder_it_wants(tmp_path):
+    result = run("report", tmp_path, "--json")
+    assert (result.exit_code, "Name a folder that `birdbell survey`" in result.stderr) == (1, True)
+
+
 @pytest.mark.parametrize("target", ["deploy", "demo"])
 def test_a_target_of_make_tried_as_a_command_is_pointed_to_make(target):
     result = CliRunner().invoke(main, [target])

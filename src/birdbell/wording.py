@@ -4,7 +4,11 @@ from collections.abc import Iterable
 
 
 def count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+    return f"{number:,} {noun_for(number, noun)}"
+
+
+def noun_for(number: int, noun: str) -> str:
+    return noun if number == 1 else f"{noun}s"
 
 
 def either(choices: Iterable[str]) -> str:

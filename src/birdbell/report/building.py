@@ -79,6 +79,8 @@ def build_report(
         if not (out / PHOTOS).exists():
             raise BirdbellError(f"The survey in {out} has not finished: {_FINISH}")
         given = settings  # the tables are from an earlier run than survey.json
+    elif not (out / PHOTOS).exists():
+        raise BirdbellError(f"{out} has no {PHOTOS}. Name a folder that `birdbell survey` or `export` wrote")
 
     said = reviewing.read_corrections(path) if (path := out / reviewing.FILE_NAME).exists() else []
     # Faint boxes matter only to another threshold, and to what a review says of the blanks.

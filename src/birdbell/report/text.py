@@ -7,6 +7,7 @@ from birdbell.report.accuracy import Share
 from birdbell.report.building import Summary
 from birdbell.report.figures import Tally
 from birdbell.report.words import UNNAMED
+from birdbell.wording import noun_for
 
 _BARS = " ▁▂▃▄▅▆▇█"
 _MOST_KINDS_BY_HOUR = 12
@@ -23,15 +24,20 @@ def headline(summary: Summary) -> list[tuple[int, str]]:
     overall, words = summary.overall, summary.words
     if words.is_garden:
         commonest = [(each.events, kind) for kind, each in overall.by_kind.items()][:4]
-        return [(overall.events, "visits"), *commonest, (overall.bird_photos, "photos of visitors")]
+        return [
+            (overall.events, noun_for(overall.events, "visit")),
+            *commonest,
+            (overall.bird_photos, "photos of visitors"),
+        ]
+    hummingbirds = overall.events_by_kind.hummingbird
     return [
-        (overall.photos, "photos"),
+        (overall.photos, noun_for(overall.photos, "photo")),
         (overall.bird_photos, "with a bird"),
         (overall.blank_photos, "blank"),
         (overall.failed_photos, "failed"),
         *([(summary.copies, "copies, not counted")] if summary.copies else []),
-        (overall.events, "events"),
-        (overall.events_by_kind.hummingbird, "hummingbird events"),
+        (overall.events, noun_for(overall.events, "event")),
+        (hummingbirds, noun_for(hummingbirds, "hummingbird event")),
     ]
 
 
