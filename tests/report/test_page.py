@@ -88,6 +88,7 @@ def test_a_gardens_page_draws_its_kinds_and_calls_no_squirrel_a_bird(browser, tm
     browser.get((out / "report/index.html").as_uri())
     text = browser.find_element("css selector", "main").text.replace(str(out), "")
     assert ("<b>Tit" in text, re.findall(r"(?i)\bbirds?\b", text)) == (True, [])
+    assert len(browser.find_elements("css selector", "#cards figure")) == 3  # one a visit
     assert sorted(path.stem for path in out.glob("report/*.png")) == ["daily", "hourly", "kinds"]
 
 

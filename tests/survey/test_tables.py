@@ -28,7 +28,9 @@ def test_the_live_services_kinds_and_visits_survive_the_tables(tmp_path):
             birds=(Bird(Box(0.1, 0.2, 0.3, 0.4), None, None, False, kind),),
             visit=visit,
         )
-        for number, (kind, visit) in enumerate([("Squirrel", 0)] * 3 + [("=Tit", 1), ("", 2)])
+        for number, (kind, visit) in enumerate(
+            [("Squirrel", 0)] * 2 + [("=Tit", 1), ("Squirrel", 0), ("", 2)]
+        )
     ]
     write_tables(tmp_path, photos, events_in(photos, 18))
     assert read_photos(tmp_path) == photos

@@ -45,7 +45,7 @@ def report(out: Path, photos: Path | None, as_json: bool, deployments: Path | No
             print_json(built.summary)
             return
         _print(built.summary)
-        with needs_extra():
+        with needs_extra("report"):
             say(f"Wrote {save_report(built, progress, plotter)}")
 
 

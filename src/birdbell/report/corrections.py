@@ -8,7 +8,6 @@ from typing import Literal, NamedTuple
 from msgspec.structs import replace
 
 from birdbell.photos.boxes import Box
-from birdbell.report.words import HUMMINGBIRD
 from birdbell.survey.records import Bird, Photo
 from birdbell.survey.tables.reading import boxes_in
 from birdbell.survey.tables.sheet import read_blocks
@@ -102,7 +101,7 @@ def corrected(photo: Photo, corrections: Corrections) -> Photo:
 
 def _as_said(bird: Bird, said: Correction) -> Bird:
     is_hummingbird = said.truth == "hummingbird"
-    kind = bird.kind if is_hummingbird == (bird.is_hummingbird or bird.kind == HUMMINGBIRD) else ""
+    kind = bird.kind if is_hummingbird == bird.is_hummingbird else ""
     return replace(bird, is_hummingbird=is_hummingbird, kind=kind, recurring_group=None)
 
 

@@ -1,8 +1,8 @@
-"""What the page offers for review: a card for each recurring group, each other box and each sampled blank."""
+"""What the page offers for review: a card for each recurring group, sighting and sampled blank."""
 
 import hashlib
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import NamedTuple, get_args
 
 import msgspec
 
@@ -10,11 +10,12 @@ from birdbell.photos.boxes import Box
 from birdbell.report.building import Report
 from birdbell.report.corrections import Corrections, Truth, correction_for
 from birdbell.report.words import kind_of
-from birdbell.survey.pictures import PICTURES, picture_name, recurring_sample
+from birdbell.survey.pictures import PICTURES, midway, picture_name, recurring_sample, sightings
 from birdbell.survey.records import Bird, Photo
-from birdbell.survey.recurring import Boxes, groups_in, single_boxes
+from birdbell.survey.recurring import Boxes, groups_in
 from birdbell.wording import count
 
+_CHOICES, _GARDEN_CHOICES = ("Hummingbird", "Other bird", "No bird"), ("Hummingbird", "Other", "Nothing")
 Subject = tuple[str, Box | None, str]  # a correction's file, box and photo id
 
 
@@ -36,24 +37,31 @@ def review_data(report: Report, blanks: Sequence[Photo]) -> str:
     answers = [((each.file, each.box, each.photo_id), each.truth) for each in said]
     data = {
         "folder": f"../{PICTURES}/",
-        "choices": {"hummingbird": "Hummingbird", "other": "Other", "none": "Nothing"}
-        if is_garden
-        else {"hummingbird": "Hummingbird", "other": "Other bird", "none": "No bird"},
+        "choices": dict(zip(get_args(Truth), _GARDEN_CHOICES if is_garden else _CHOICES, strict=True)),
         "groups": [_group_card(group, corrections) for group in groups_in(report.uncorrected)],
-        "singles": [
-            _card(photo, bird.box, _guess(bird), kind_of(bird) if is_garden else _scores(bird), corrections)
-            for photo, bird in single_boxes(report.uncorrected)
-        ],
-        "blanks": [_card(photo, None, "none", "Nothing was found", corrections) for photo in blanks],
+        "singles": [_sighting_card(each, corrections, is_garden) for each in sightings(report.uncorrected)],
+        "blanks": [_blank_card(photo, corrections) for photo in blanks],
         "corrections": answers,
         "base": hashlib.sha256(msgspec.json.encode(answers)).hexdigest(),
     }
     return msgspec.json.encode(data).decode().replace("<", "\\u003c")
 
 
-def _card(photo: Photo, box: Box | None, guess: Truth, detail: str, corrections: Corrections) -> Card:
-    subject, when = _subject(photo, box, corrections), str(photo.taken_at or "no time")
-    return Card([subject], [picture_name(photo, box)], photo.camera, when, guess, detail)
+def _sighting_card(sighting: Boxes, corrections: Corrections, is_garden: bool) -> Card:
+    photo, bird = midway(sighting)
+    return Card(
+        [_subject(each, its.box, corrections) for each, its in sighting],
+        [picture_name(photo, bird.box)],
+        photo.camera,
+        str(photo.taken_at or "no time"),
+        "hummingbird" if bird.is_hummingbird else "other",
+        f"{kind_of(bird)}, {count(len(sighting), 'photo')}" if is_garden else _scores(bird),
+    )
+
+
+def _blank_card(photo: Photo, corrections: Corrections) -> Card:
+    subject, when = _subject(photo, None, corrections), str(photo.taken_at or "no time")
+    return Card([subject], [picture_name(photo, None)], photo.camera, when, "none", "Nothing was found")
 
 
 def _group_card(group: Boxes, corrections: Corrections) -> Card:
@@ -72,10 +80,6 @@ def _group_card(group: Boxes, corrections: Corrections) -> Card:
 def _subject(photo: Photo, box: Box | None, corrections: Corrections) -> Subject:
     said = correction_for(corrections, photo, box)
     return photo.file, said.box if said else box, photo.photo_id  # so a second thought replaces the first
-
-
-def _guess(bird: Bird) -> Truth:
-    return "hummingbird" if bird.is_hummingbird else "other"
 
 
 def _scores(bird: Bird) -> str:

@@ -91,7 +91,7 @@ def provenance(summary: Summary) -> dict[str, str]:
         for name in ("threshold", "hummingbird_threshold", "event_window_s")
     }
     counting, survey = {} if summary.words.is_garden else counting, summary.survey
-    made = {"survey by birdbell": survey.birdbell, **survey.models, **survey.detection} if survey else {}
+    made = {"tables by birdbell": survey.birdbell, **survey.models, **survey.detection} if survey else {}
     facts = {"report by birdbell": summary.birdbell} | made | counting | (survey.models if survey else {})
     return {name: str(value) for name, value in facts.items() if value is not None}
 

@@ -15,11 +15,14 @@ def events_in(photos: Sequence[Photo], window_s: float) -> list[Event]:
     with_birds = [photo for photo in photos if photo.birds and not photo.copy_of]
     with_birds.sort(key=lambda photo: (photo.camera, photo.taken_at or datetime.max, photo.file))
     events: list[Event] = []
+    latest: dict[tuple[str, int | None], Event] = {}  # the live service's visits may overlap
     for photo in with_birds:
-        if events and _is_same_event(events[-1].first, photo, window_s):
-            events[-1].photos.append(photo)
+        event = latest.get((photo.camera, photo.visit))
+        if event and (photo.visit is not None or _is_within(window_s, event.first, photo)):
+            event.photos.append(photo)
         else:
             events.append(Event([photo]))
+            latest[photo.camera, photo.visit] = events[-1]
     return events
 
 
@@ -47,10 +50,6 @@ def with_duplicate_flags(photos: Sequence[Photo], window_s: float) -> list[Photo
     ]
 
 
-def _is_same_event(first: Photo, photo: Photo, window_s: float) -> bool:
-    if first.camera != photo.camera or first.visit != photo.visit:
-        return False
-    if photo.visit is not None:
-        return True
+def _is_within(window_s: float, first: Photo, photo: Photo) -> bool:
     start, moment = first.taken_at, photo.taken_at
     return bool(start and moment and (moment - start).total_seconds() <= window_s)

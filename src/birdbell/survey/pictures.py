@@ -20,7 +20,7 @@ from birdbell.photos.views import Views
 from birdbell.progress import Progress
 from birdbell.survey.journal import digest_of
 from birdbell.survey.records import Bird, Photo, photo_id
-from birdbell.survey.recurring import Boxes, groups_in, single_boxes
+from birdbell.survey.recurring import Boxes, groups_in
 
 PICTURES, CROPS = "pictures", "crops"
 BIRD_SIDE_PX = 360
@@ -38,6 +38,24 @@ def blank_sample(photos: Sequence[Photo]) -> list[Photo]:
     return heapq.nsmallest(
         BLANKS_SAMPLED, blanks, key=lambda photo: hashlib.sha256(photo.file.encode()).digest()
     )
+
+
+def sightings(photos: Sequence[Photo]) -> Iterator[Boxes]:
+    """Each box that is in no recurring group and no copy. Those of one live visit come together."""
+    visits = defaultdict[tuple[str, int], Boxes](list)
+    for photo in (photo for photo in photos if photo.birds and not photo.copy_of):
+        for bird in photo.birds:
+            if photo.visit is not None:
+                visits[photo.camera, photo.visit].append((photo, bird))
+            elif bird.box and not bird.recurring_group:
+                yield [(photo, bird)]
+    yield from (visit for visit in visits.values() if any(bird.box for _, bird in visit))
+
+
+def midway(sighting: Boxes) -> tuple[Photo, Bird]:
+    """The one that stands for it."""
+    boxed = [each for each in sighting if each[1].box]
+    return boxed[len(boxed) // 2]
 
 
 def recurring_sample(group: Boxes) -> Boxes:
@@ -83,7 +101,7 @@ def save_crops(root: Path, out: Path, photos: Sequence[Photo], progress: Progres
 
 
 def _shown(photos: Sequence[Photo]) -> Iterator[tuple[Photo, Bird]]:
-    yield from single_boxes(photos)
+    yield from map(midway, sightings(photos))
     for group in groups_in(photos):
         yield from recurring_sample(group)
 

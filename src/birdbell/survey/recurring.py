@@ -55,12 +55,6 @@ def groups_in(photos: Sequence[Photo]) -> list[Boxes]:
     return [groups[number] for number in sorted(groups)]
 
 
-def single_boxes(photos: Sequence[Photo]) -> Boxes:
-    """Those in no group, and in no copy."""
-    found = ((photo, bird) for photo in photos if photo.birds and not photo.copy_of for bird in photo.birds)
-    return [(photo, bird) for photo, bird in found if bird.box and not bird.recurring_group]
-
-
 def _without_groups(photo: Photo) -> Photo:
     return photo.with_birds([replace(bird, recurring_group=None) for bird in photo.birds])
 

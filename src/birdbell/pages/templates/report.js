@@ -6,18 +6,19 @@ const itemsOf = (cards, isGroup = false) =>
     { subjects, pictures, camera, when, guess, detail, isGroup }
   ));
 const [groups, singles, blanks] = [itemsOf(data.groups, true), itemsOf(data.singles), itemsOf(data.blanks)];
-// A subject is a file, a box and a photo id. A group is remembered under one key, however many it holds.
+// A subject is a file, a box and a photo id. A card is remembered under one key, however many it has.
 const keyOf = (subject) => JSON.stringify(subject);
-const draftKeyOf = (item) => (item.isGroup ? "group " : "") + keyOf(item.subjects[0]);
+const draftKeyOf = (item) => (item.subjects.length > 1 ? "all " : "") + keyOf(item.subjects[0]);
 // Earlier corrections are saved again with the new ones, also those whose bird is not on this page.
 const answers = new Map(data.corrections.map(([subject, truth]) => [keyOf(subject), truth]));
 // A review takes days. The browser keeps its changes until a report is made from other corrections.
 const DRAFT = `birdbell review ${location.pathname}`;
 const draft = JSON.parse(localStorage.getItem(DRAFT));
 const changes = new Map(draft?.base === data.base ? draft.changes : []);
-const groupsByKey = new Map(groups.map((group) => [draftKeyOf(group), group.subjects]));
+const ofSeveral = groups.concat(singles).filter((item) => item.subjects.length > 1);
+const subjectsByKey = new Map(ofSeveral.map((item) => [draftKeyOf(item), item.subjects]));
 changes.forEach((truth, key) =>
-  setAnswers(key.startsWith("group ") ? groupsByKey.get(key) ?? [] : [JSON.parse(key)], truth));
+  setAnswers(key.startsWith("all ") ? subjectsByKey.get(key) ?? [] : [JSON.parse(key)], truth));
 let page = 0;
 let shown = [];
 let unsaved = changes.size > 0;
@@ -124,7 +125,8 @@ byId("previous").onclick = () => turnTo(page - 1);
 byId("next").onclick = () => turnTo(page + 1);
 byId("confirm").onclick = () => {
   // A group stands for too many photos to be answered in passing.
-  answer(shown.filter((item) => !item.isGroup && !answerTo(item)).map((item) => [item, item.guess]));
+  const open = shown.filter((item) => !item.isGroup && !item.subjects.some((each) => answers.has(keyOf(each))));
+  answer(open.map((item) => [item, item.guess]));
 };
 byId("save").onclick = save;
 addEventListener("beforeunload", (event) => unsaved && event.preventDefault());

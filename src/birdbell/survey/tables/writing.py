@@ -1,6 +1,6 @@
 """photos.csv, birds.csv and events.csv."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from datetime import datetime, timedelta
 from math import fsum
 from pathlib import Path
@@ -29,8 +29,6 @@ def write_counted(out: Path, photos: Sequence[Photo], events: Sequence[Event]) -
 
 def _photo_columns(photos: list[Photo]) -> Columns:
     counts = [(None, None) if photo.error is not None else photo.counts for photo in photos]
-    detection = [photo.birds and [bird.confidence for bird in photo.birds] for photo in photos]
-    hummingbird = [photo.birds and [bird.hummingbird for bird in photo.birds] for photo in photos]
     return {
         **_where_and_when(photos),
         "time_source": [photo.time_source for photo in photos],
@@ -39,8 +37,8 @@ def _photo_columns(photos: list[Photo]) -> Columns:
         "error": [photo.error or "" for photo in photos],
         "num_hummingbirds": [pair[0] for pair in counts],
         "num_other": [pair[1] for pair in counts],
-        **_mean_and_max("detection_confidence", detection),
-        **_mean_and_max("hummingbird_confidence", hummingbird),
+        **_mean_and_max("detection_confidence", photos, lambda bird: bird.confidence),
+        **_mean_and_max("hummingbird_confidence", photos, lambda bird: bird.hummingbird),
         **_duplicate_flags(photos),
         "site": [photo.site for photo in photos],
         "flags": [" ".join(photo.flags) for photo in photos],
@@ -99,8 +97,11 @@ def _duplicate_flags(photos: list[Photo]) -> Columns:
     }
 
 
-def _mean_and_max(name: str, values: Sequence[Sequence[float | None]]) -> Columns:
-    known = [each and [value for value in each if value is not None] for each in values]
+def _mean_and_max(name: str, photos: list[Photo], of: Callable[[Bird], float | None]) -> Columns:
+    known = [
+        [each for each in map(of, photo.birds) if each is not None] if photo.birds else None
+        for photo in photos
+    ]
     return {
         f"mean_{name}": [round(fsum(each) / len(each), 4) if each else None for each in known],
         f"max_{name}": [max(each) if each else None for each in known],
