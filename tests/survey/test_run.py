@@ -188,7 +188,9 @@ def test_the_command_lists_cameras_and_the_expected_time_before_it_searches(root
     monkeypatch.setattr(sys.modules["birdbell.cli.survey"], "usable_cores", lambda: 2)
     planned = CliRunner().invoke(main, ["survey", str(root), "--out", str(out), "--estimate"]).output
     assert "North           6  2026-06-14 07:00  2026-06-15 08:00" in planned
-    assert "on 2 cores: 4 s to 2 min" in planned
+    assert "=South, 2: too few photos" in planned
+    tiled = CliRunner().invoke(main, ["survey", str(root), "--estimate", "--search", "tiles"]).output
+    assert "on 2 cores: 4 s to 2 min" in tiled
     assert not out.exists()
     done = CliRunner().invoke(main, ["survey", str(root), "--out", str(out), "--slice-size", "640", "--json"])
     printed = {photo["file"]: photo for photo in map(json.loads, done.stdout.splitlines())}

@@ -11,25 +11,23 @@ import msgspec
 from msgspec.structs import replace
 
 from birdbell.photos.boxes import Box
-from birdbell.survey.finding.merging import is_cut, merged
-from birdbell.survey.finding.records import Bird, Sighting
+from birdbell.survey.finding import looks
+from birdbell.survey.finding.merging import merged
+from birdbell.survey.finding.records import Bird
 from birdbell.survey.finding.search import DOUBTED, Search
 from birdbell.survey.finding.settings import BIRD_THRESHOLD, FindingSettings
 from birdbell.survey.finding.windows import close_up, tiles
 from birdbell.survey.guiding.changes import Change
 
-CLOSE_SHARE, _WIDE_SHARE = 0.35, 0.7  # of the detector's usual size
-_WIDENED = 2.5
 _FIRST_OVERLAP = 0.05  # enough for a small bird, and the direct pass sees the larger ones
 _MOST_STILL_THINGS = 12
 # Looks that find no bird, before the fainter changes are given up: for any change, and for a strong one.
 _MISSES, _MISSES_IF_STRONG, _STRONG = 3, 8, 6.0
 # A change stands out from this strength, plus a step for each change in the photo, and always from the last.
 _STANDS_OUT_FROM, _STANDS_OUT_STEP, _STANDS_OUT_ALWAYS = 4.0, 0.5, 8.0
-_HARDER_LOOKS = 2
+_STARK = 10.0
+_HARDER_LOOKS, _LAST_TILES = 2, 2
 _SEEN_WHOLE = 0.02  # of the frame's longer side: the direct pass can see a bird of this size
-_LIKELY = 0.5
-_SAME_PLACE = 0.3
 
 
 class Guide(msgspec.Struct, frozen=True):
@@ -47,16 +45,21 @@ def search_guided(search: Search, guide: Guide) -> list[Bird]:
     elif guide.is_first:
         _look_for_still_birds(search)
     unexplained = _look_at_changes(search, guide.changes)
-    looked: list[Box] = []
-    for perch in guide.perches():
-        if all(perch.iou(box) < _SAME_PLACE for box in (*search.found(), *looked)):
-            _look_at(search, perch)
-            looked.append(perch)
-    for place in unexplained[:_HARDER_LOOKS]:
-        if not _is_explained(search, place):
-            _look_harder(search, place)
-    if not is_seen_whole and not search.found() and any(_is_large(search, each) for each in unexplained):
+    _follow(search, guide)
+    for change in unexplained[:_HARDER_LOOKS]:
+        if not looks.is_explained(search, change.box):
+            looks.look_harder(search, change.box)
+    # Before a photo with a plain change in it is called a blank, that place gets what tiles would give it.
+    large = [change for change in unexplained if _is_large(search, change.box)]
+    if large and not search.found() and not is_seen_whole:
         search.look_in([search.area])
+    if large and not search.found() and large[0].strength >= _STARK:
+        over = [
+            each
+            for each in tiles(search.area, search.frame_wh, search.settings)
+            if each.shared_area(large[0].box)
+        ]
+        search.look_in(heapq.nlargest(_LAST_TILES, over, key=large[0].box.shared_area))
     return search.birds()
 
 
@@ -71,69 +74,41 @@ def looks_expected(guide: Guide) -> int:
 
 
 def _look_for_still_birds(search: Search) -> None:
-    """Tiles take many a stone for a bird. With no movement to go by, both models must agree in close-up."""
     windows = tiles(search.area, search.frame_wh, for_first_photo(search.settings))
     seen = merged(search.seen_in(windows, search.settings.input_px), search.area)
     for each in heapq.nlargest(_MOST_STILL_THINGS, seen, key=lambda each: each.bird + each.creature):
-        if not _is_explained(search, each.box):
-            agreed = 0.0
-            if (recognised := search.judge(each.box).bird) >= BIRD_THRESHOLD:
-                closer = _seen_at(search, each.box, 1.0, CLOSE_SHARE)
-                agreed = recognised * max((max(c.bird, c.creature * recognised) for c in closer), default=0.0)
-            is_bird = agreed >= _LIKELY
-            search.record(
-                [replace(each, bird=max(each.bird, agreed) if is_bird else min(each.bird, DOUBTED))]
-            )
+        if looks.is_explained(search, each.box):
+            continue
+        is_worth_a_look = search.judge(each.box).bird >= BIRD_THRESHOLD
+        if not (is_worth_a_look and looks.look_at_still_thing(search, each.box, looks.LIKELY)):
+            search.record([replace(each, bird=min(each.bird, DOUBTED))])
 
 
-def _look_at_changes(search: Search, changes: Sequence[Change]) -> list[Box]:
+def _look_at_changes(search: Search, changes: Sequence[Change]) -> list[Change]:
     """Returns those that stand out, yet showed no bird."""
     if surely_seen := [close_up(each.box, search.area, search.frame_wh) for each in changes[:_MISSES]]:
-        search.views.enough_for(surely_seen, round(CLOSE_SHARE * search.settings.input_px))
+        search.views.enough_for(surely_seen, round(looks.CLOSE_SHARE * search.settings.input_px))
     missed: list[Change] = []
     for change in changes:
         if len(missed) >= (_MISSES_IF_STRONG if change.strength >= _STRONG else _MISSES):
             break
-        if not _is_explained(search, change.box):
-            _look_at(search, change.box)
-            missed += [] if _is_explained(search, change.box) else [change]
+        if not looks.is_explained(search, change.box):
+            looks.look_at_change(search, change.box)
+            missed += [] if looks.is_explained(search, change.box) else [change]
     standing_out = min(_STANDS_OUT_ALWAYS, _STANDS_OUT_FROM + _STANDS_OUT_STEP * len(changes))
-    return [change.box for change in missed if change.strength >= standing_out]
+    return [change for change in missed if change.strength >= standing_out]
 
 
-def _look_at(search: Search, place: Box) -> None:
-    seen = _seen_at(search, place, 1.0, CLOSE_SHARE)
-    if cut := [each for each in seen if is_cut(each, search.area) and each.creature >= _LIKELY]:
-        # Only a head may have moved. But a leaf that fills the close-up is taken for a bird too.
-        whole = max(cut, key=lambda each: each.creature).box
-        seen += [each for each in _seen_at(search, whole, 1.0, _WIDE_SHARE) if _covers(each.box, place)]
-    for each in merged((each for each in seen if not is_cut(each, search.area)), search.area):
-        is_open = search.settings.second_look and each.bird < _LIKELY and each.creature >= BIRD_THRESHOLD
-        recognised = search.judge(each.box).bird if is_open else 0.0
-        search.record([replace(each, bird=max(each.bird, each.creature * recognised))])
-
-
-def _look_harder(search: Search, place: Box) -> None:
-    """A blurred bird needs its surroundings, and the classifier knows shapes that the detector does not."""
-    search.weigh(_seen_at(search, place, _WIDENED, _WIDE_SHARE))
-    is_open = search.settings.second_look and not _is_explained(search, place)
-    if is_open and (recognised := search.judge(place).bird) >= _LIKELY:
-        search.record([Sighting(place, recognised, recognised)])
-
-
-def _seen_at(search: Search, place: Box, widened: float, share: float) -> list[Sighting]:
-    """Only what is at the place: the rest of the window is scenery."""
-    window = close_up(place, search.area, search.frame_wh, widened)
-    seen = search.seen_in([window], round(share * search.settings.input_px))
-    return [each for each in seen if _covers(each.box, place)]
-
-
-def _covers(box: Box, place: Box) -> bool:
-    return box.shared_area(place) >= _SAME_PLACE * min(box.area, place.area)
-
-
-def _is_explained(search: Search, place: Box) -> bool:
-    return any(_covers(box, place) for box in search.found())
+def _follow(search: Search, guide: Guide) -> None:
+    looked: list[Box] = []
+    for perch in guide.perches():
+        if looks.is_explained(search, perch) or any(perch.iou(box) >= looks.SAME_PLACE for box in looked):
+            continue
+        looked.append(perch)
+        if any(looks.covers(perch, change.box) for change in guide.changes):
+            looks.look_at_change(search, perch)
+        else:
+            looks.look_at_still_thing(search, perch, BIRD_THRESHOLD)
 
 
 def _is_large(search: Search, place: Box) -> bool:

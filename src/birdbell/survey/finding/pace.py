@@ -11,7 +11,8 @@ from birdbell.models.squares import SIDE_PX
 from birdbell.photos.boxes import WHOLE_FRAME, Box
 from birdbell.photos.crops import to_jpeg
 from birdbell.photos.decode import decode_image
-from birdbell.survey.finding.guided import CLOSE_SHARE, for_first_photo
+from birdbell.survey.finding.guided import for_first_photo
+from birdbell.survey.finding.looks import CLOSE_SHARE
 from birdbell.survey.finding.search import CLOSE_UP_SHRINK, Classifier, Detector
 from birdbell.survey.finding.settings import FindingSettings
 from birdbell.survey.finding.windows import tiles

@@ -1,0 +1,76 @@
+"""Looks at one place in a photo. Less proof is asked where something moved than where nothing did."""
+
+from collections.abc import Iterable
+
+from msgspec.structs import replace
+
+from birdbell.photos.boxes import Box
+from birdbell.survey.finding.merging import is_cut, merged
+from birdbell.survey.finding.records import Sighting
+from birdbell.survey.finding.search import DOUBTED, Search
+from birdbell.survey.finding.settings import BIRD_THRESHOLD
+from birdbell.survey.finding.windows import close_up
+
+CLOSE_SHARE, _WIDE_SHARE = 0.35, 0.7  # of the detector's usual size
+SAME_PLACE = 0.3
+LIKELY = 0.5
+_ANOTHER_BIRD = 0.8
+_WIDENED = 2.5
+
+
+def look_at_change(search: Search, place: Box) -> None:
+    seen = _seen_at(search, place, 1.0, CLOSE_SHARE)
+    if cut := [each for each in seen if is_cut(each, search.area) and each.creature >= LIKELY]:
+        # Only a head may have moved. But a leaf that fills the close-up is taken for a bird too.
+        whole = max(cut, key=lambda each: each.creature).box
+        seen += [each for each in _seen_at(search, whole, 1.0, _WIDE_SHARE) if covers(each.box, place)]
+    for each in _distinct(search, (each for each in seen if not is_cut(each, search.area))):
+        is_open = search.settings.second_look and each.bird < LIKELY and each.creature >= BIRD_THRESHOLD
+        recognised = search.judge(each.box).bird if is_open else 0.0
+        search.record([replace(each, bird=max(each.bird, each.creature * recognised))])
+
+
+def look_harder(search: Search, place: Box) -> None:
+    """A blurred bird needs its surroundings, and the classifier knows shapes that the detector does not."""
+    search.weigh(_distinct(search, _seen_at(search, place, _WIDENED, _WIDE_SHARE)))
+    is_open = search.settings.second_look and not is_explained(search, place)
+    if is_open and (recognised := search.judge(place).bird) >= LIKELY:
+        search.record([Sighting(place, recognised, recognised)])
+
+
+def look_at_still_thing(search: Search, place: Box, agreement: float) -> bool:
+    """Whether the two models see a bird there, so surely that their confidences multiply to `agreement`.
+
+    Either alone takes many a stone for a bird.
+    """
+    seen = [each for each in _seen_at(search, place, 1.0, CLOSE_SHARE) if each.box.iou(place) >= SAME_PLACE]
+    for best in _distinct(search, seen)[:1]:
+        recognised = search.judge(best.box).bird
+        bird = max(best.bird, best.creature * recognised)
+        is_bird = bird * recognised >= agreement
+        search.record([replace(best, bird=bird if is_bird else min(bird, DOUBTED))])
+        return is_bird
+    return False
+
+
+def covers(box: Box, place: Box) -> bool:
+    return box.shared_area(place) >= SAME_PLACE * min(box.area, place.area)
+
+
+def is_explained(search: Search, place: Box) -> bool:
+    return any(covers(box, place) for box in search.found())
+
+
+def _seen_at(search: Search, place: Box, widened: float, share: float) -> list[Sighting]:
+    """The rest of the window is scenery."""
+    window = close_up(place, search.area, search.frame_wh, widened)
+    seen = search.seen_in([window], round(share * search.settings.input_px))
+    return [each for each in seen if covers(each.box, place)]
+
+
+def _distinct(search: Search, seen: Iterable[Sighting]) -> list[Sighting]:
+    """The likeliest, and any other that is plainly another bird: in close-up, each part gets a box."""
+    ranked = merged(seen, search.area)
+    ranked.sort(key=lambda each: -max(each.bird, each.creature / 2))
+    new = [each for each in ranked if each.bird >= _ANOTHER_BIRD or not is_explained(search, each.box)]
+    return new[:1] + [each for each in new[1:] if each.bird >= _ANOTHER_BIRD]
