@@ -52,6 +52,7 @@ INPUTS = {
 class Reader:
     def __init__(self, request, monkeypatch, home):
         self._fixture, self._monkeypatch, self._home = request.getfixturevalue, monkeypatch, home
+        self._request = request
         monkeypatch.chdir(home)
         for name in ("HOME", "XDG_CACHE_HOME", "BIRDBELL_HOME"):
             monkeypatch.setenv(name, str(home))
@@ -77,6 +78,8 @@ class Reader:
         """A `birdbell` call, which must succeed."""
         words, file = (words[:-2], words[-1]) if ">" in words else (words, None)
         answers = self._answers(words)
+        if "--scheduler" in words:
+            words[words.index("--scheduler") + 1] = self._scheduler
         words += BRIEFLY if words[0] == "sift" else ()
         result = CliRunner().invoke(main, list(map(self._placed, words)), answers, catch_exceptions=False)
         assert result.exit_code == 0, result.output
@@ -102,6 +105,16 @@ class Reader:
             pond.shoot(name_of(number), jpeg(with_bird(scene()) if number == 3 else scene(seed=number)))
             sandbox.sleep(2)
         return pond
+
+    @cached_property
+    def _scheduler(self):
+        from distributed import LocalCluster
+
+        here = {"host": "127.0.0.1", "protocol": "tcp://", "dashboard_address": None, "processes": False}
+        quiet = {"dashboard": False, "dashboard_address": "127.0.0.1:0"}  # it serves HTTP even so
+        cluster = LocalCluster(n_workers=1, threads_per_worker=1, scheduler_kwargs=quiet, **here)
+        self._request.addfinalizer(cluster.close)
+        return cluster.scheduler_address
 
     def _answers(self, words):
         command = main.commands[words[0]]

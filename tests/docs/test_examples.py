@@ -11,7 +11,7 @@ from birdbell.errors import SettingsError
 from birdbell.survey.deployments import read_deployments
 from tests.docs.checking import NEVER_RUN, check_call
 from tests.docs.pages import EXAMPLES, calls_in, examples_in
-from tests.docs.reader import NEEDS_MODELS, Reader
+from tests.docs.reader import NEEDS_MODELS, UPLOAD_URL, Reader
 from tests.tiny_models import NEEDS_ML
 
 
@@ -19,6 +19,9 @@ def check(example, folder):
     """All that can be known without running it."""
     assert example.is_excused or not example.remark, "only `needs …` may follow the language"
     (file := folder / "example").write_text(example.text, encoding="utf-8")
+    if is_run(example):
+        addresses = re.findall(r"(?<!--scheduler )\b(?:https?|tcp|tls)://[^\s\"']*", example.text)
+        assert set(addresses) <= {UPLOAD_URL}, "CI reaches no other host: say what the example needs"
     match example.language:
         case "sh":
             subprocess.run(["bash", "-n", file], check=True)
@@ -83,6 +86,7 @@ def test_every_example_that_needs_nothing_real_runs(example, request, monkeypatc
         ("sh\nbirdbell replay photos --sensitivity loud", "loud"),
         ("sh\nbirdbell replay photos --set visits.gap=1", "no setting visits.gap"),
         ("sh\nmake deploy ADDRESS=me", "no ADDRESS"),
+        ("sh\nbirdbell upload photos --url https://example.invalid", "no other host"),
         ("sh\nmake party", "no party"),
         ('sh\npip install ".[ml,gpu]"', "not among the extras"),
         ("sh\nA=1 python -m benchmarks.detector speed --quickly", "no --quickly"),
