@@ -1,17 +1,14 @@
-"""The figures in docs/sift.md. Needs the `ml` extra, and Linux or macOS for the memory.
+"""The figures in docs/sift.md. Needs the `ml` extra.
 
 BIRDBELL_SHARED=FOLDER python -m benchmarks.sift picks [SCENES] [--seed N] [--command 'replay']
-BIRDBELL_SHARED=FOLDER python -m benchmarks.sift cost [SCENE] [--days 10]
 BIRDBELL_SHARED=FOLDER python -m benchmarks.sift decoding
 """
 
 import os
-import resource
 import shlex
 import statistics
 import subprocess
 import sys
-import tempfile
 import time
 from pathlib import Path
 
@@ -58,35 +55,6 @@ def picks(scenes: tuple[str, ...], command: str, seed: int, scenes_in: Path | No
     for scene in scenes or LONG_SCENES:
         line = f"{shlex.join(BIRDBELL)} {command} {{}} --json"
         run_bench("score.py", written(scene, seed, scenes_in).parent, line, scene)
-
-
-@main.command()
-@click.argument("scene", default="long-forest")
-@click.option("--days", default=1, type=click.IntRange(1, 16), help="Repeat the scene on this many days.")
-@seed_option
-@folder_option
-def cost(scene: str, days: int, seed: int, scenes_in: Path | None) -> None:
-    """Time and peak memory of a first run, page included, and of a second with another threshold."""
-    photos = sorted(written(scene, seed, scenes_in).glob("*.JPG"))
-    with tempfile.TemporaryDirectory() as scratch:
-        card = Path(scratch, "card")
-        card.mkdir()
-        for day in range(14, 14 + days):
-            for photo in photos:
-                dated = photo.read_bytes().replace(b"2026:06:14", b"2026:06:%d" % day)
-                (card / f"{day}-{photo.name}").write_bytes(dated)
-        for name, options in (("first", []), ("second", ["--threshold", "4"])):
-            started = time.perf_counter()
-            child = subprocess.Popen([*BIRDBELL, "sift", card, "--out", Path(scratch, "out"), *options])
-            _, status, usage = os.wait4(child.pid, 0)
-            if status:
-                raise click.ClickException("birdbell sift failed")
-            click.echo(f"{name} run: {time.perf_counter() - started:.1f} s, {described(usage)}")
-
-
-def described(usage: resource.struct_rusage) -> str:
-    peak_mb = usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
-    return f"{usage.ru_utime + usage.ru_stime:.0f} s of processor time, {peak_mb:.0f} MB at most"
 
 
 @main.command()

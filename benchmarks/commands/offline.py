@@ -14,7 +14,7 @@ SHOOT_PHOTOS = (50, 4000)
 WATCHED_PHOTOS = (50, 1000)
 CARD_PHOTOS, CARD_WIDTH_PX = (50, 200), 2112
 TABLE_ROWS = (500, 500_000)
-CROPS = (16, 96)
+CROPS = (16, 64)
 
 
 def help_(desk: Desk, inputs: Inputs, size: int) -> Iterator[Row]:
