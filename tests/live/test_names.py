@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 from msgspec.structs import replace
 
-from birdbell.live.audience import Household
+from birdbell.live.audience import Chat, Household
 from birdbell.live.judge import judge_photo
 from birdbell.live.namer import FIRST_REST_S, Namer
 from birdbell.live.outbox import Letter
@@ -17,7 +17,7 @@ from birdbell.models.installed import sha256_of
 from birdbell.naming.network import Network
 from birdbell.naming.records import Graph
 from tests import colour_models
-from tests.colour_models import BLUE, HUMMINGBIRD, ORANGE, RED, SQUIRREL, YELLOW
+from tests.colour_models import BLUE, GOLDFINCH, HUMMINGBIRD, ORANGE, RED, SQUIRREL, YELLOW
 from tests.garden import bird, empty
 from tests.pictures import jpeg, scene, share_of, with_bird
 
@@ -73,10 +73,8 @@ def send_first(garden, photo):
     garden.sender.deliver(letter.id)
 
 
-def two(first, second):
-    return jpeg(
-        with_bird(with_bird(scene(240, 160), x=0.25, size=0.1, colour=first), 0.75, 0.5, 0.07, second)
-    )
+def two(first, second, y=0.5):
+    return jpeg(with_bird(with_bird(scene(240, 160), 0.25, y, 0.1, first), 0.75, y, 0.08, second))
 
 
 def test_the_first_alert_has_the_name_and_today_and_the_digest_count_by_kind(named):
@@ -101,17 +99,18 @@ def test_a_better_crop_names_a_visit_that_began_as_a_blur(named):
 
 
 @pytest.mark.parametrize("share_a_visit", [False, True])
-def test_with_two_birds_each_label_is_that_of_the_crop_shown(named, request, share_a_visit):
+def test_with_two_birds_each_label_is_that_of_the_crop_shown(garden, tmp_path, request, share_a_visit):
+    install(garden, colour_models.classifier(tmp_path, {RED: HUMMINGBIRD, YELLOW: GOLDFINCH}))
     if share_a_visit:
         request.getfixturevalue("alike")
-        named.shoot(*[bird(colour=RED, blur=1.0)] * 3, FINCH_PHOTO)
+        garden.shoot(*[bird(colour=RED, blur=1.0)] * 3, bird(colour=YELLOW))
     else:
-        named.add_camera("Feeder", detector={})
-        named.shoot(*[empty()] * 12, *[two(RED, BLUE)] * 5, camera="Feeder")
-    named.wait(60)
+        garden.add_camera("Feeder", detector={})
+        garden.shoot(*[empty()] * 12, *(two(RED, YELLOW, y) for y in (0.3, 0.7, 0.4, 0.6)), camera="Feeder")
+    garden.wait(60)
     shown = {
-        alert.text.split()[1]: share_of(RED, alert.data) > share_of(BLUE, alert.data)
-        for alert in named.alerts()
+        alert.text.split()[1]: share_of(RED, alert.data) > share_of(YELLOW, alert.data)
+        for alert in garden.alerts()
     }
     assert shown == {"Goldfinch?": False} | ({} if share_a_visit else {"Hummingbird": True})
 
@@ -131,7 +130,9 @@ def test_a_cold_start_sends_a_plain_alert_before_loading_and_names_it_by_an_edit
     assert visitors(garden) == [("🐾 A squirrel", True)]
 
 
-def test_a_blocked_model_holds_up_neither_its_own_alert_nor_the_next(garden, classifier, monkeypatch):
+@pytest.fixture
+def released(garden, classifier, monkeypatch):
+    """The model is loaded, and answers only once this is set."""
     released = threading.Event()
 
     class Slow(Network):
@@ -144,6 +145,22 @@ def test_a_blocked_model_holds_up_neither_its_own_alert_nor_the_next(garden, cla
     install(garden, classifier)
     released.clear()
     monkeypatch.setattr("birdbell.live.naming.FIRST_ALERT_WAITS_S", 0.01)
+    yield released
+    released.set()
+
+
+def test_a_chat_that_must_wait_its_turn_does_not_wait_for_a_blocked_model_too(garden, released):
+    group = garden.pair(garden.telegram.group())
+    garden.store.update(
+        Chat(group.id, "", 0), lambda chat: replace(chat, next_send_at=garden.clock.now() + 10)
+    )
+    send_first(garden, HUMMINGBIRD_PHOTO)
+    garden.clock.sleep(10)
+    garden.sender.deliver(garden.all(Letter)[0].id)
+    assert (len(garden.alerts()), len(garden.alerts(group))) == (1, 1)
+
+
+def test_a_blocked_model_holds_up_neither_its_own_alert_nor_the_next(garden, released):
     send_first(garden, HUMMINGBIRD_PHOTO)
     garden.sender.deliver(garden.all(Letter)[0].id)  # its edit gives way
     garden.clock.sleep(40)

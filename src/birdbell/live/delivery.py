@@ -28,6 +28,7 @@ class Result(NamedTuple):
     reached: bool  # some chat has it
     retry_at: float | None = None
     error: str = ""
+    awaits_name: bool = False  # it is tried again for that alone
 
 
 class LeaseLostError(Exception):

@@ -42,7 +42,9 @@ class Namer:
         self._rest_s = self._rests_until = 0.0
 
     def is_ready(self, classifier: Classifier) -> bool:
-        return self._loaded == classifier
+        """Loaded, and with nothing else to do."""
+        with self._lock:
+            return self._loaded == classifier and all(each.done() for each in self._asked.values())
 
     def prepare(self, classifier: Classifier | None) -> None:
         """Load it now, so that the first visitor need not do without. Returns when that is over."""

@@ -21,7 +21,7 @@ from birdbell.naming.records import Reading, is_silent
 from birdbell.storage.store import Store, Transaction
 
 FIRST_ALERT_WAITS_S = 0.25
-TURN_S = 0.1  # how long anything else waits before the sender looks for new alerts
+TURN_S = 0.05  # how long anything else waits before the sender looks for new alerts
 
 
 class Named(NamedTuple):
@@ -38,7 +38,7 @@ class Naming:
         self._silent = found.config.names.silent if found else ()
 
     def for_first_alert(self, sighting: Sighting, shown: Callable[[], CloseUp]) -> Named:
-        """By the crop that is shown, and only if the classifier is loaded. This settles whether it rings."""
+        """By the crop that is shown, and only if the classifier is ready. This settles whether it rings."""
         read: Mapping[str, Reading | None] = {}
         classifier, unread, key = self._classifier, self._unread(sighting), self._key(sighting.visit.best)
         if classifier and self._namer.is_ready(classifier) and key in unread:

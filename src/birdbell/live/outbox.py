@@ -68,6 +68,7 @@ class Letter(Record, frozen=True):
     crashes: int = 0  # leases in a row that ran out
     shown: bool = False  # it has reached someone, so it gives way to those that have not
     error: str = ""
+    owed: bool = False  # some chat could not take it yet, and must not wait for a name as well
 
     @property
     def address(self) -> tuple[str]:

@@ -23,6 +23,7 @@ PATIENCE_S = 4.0  # a letter due this soon is waited for, rather than left to th
 HOLD_S = 1.0
 CRASHES_WITH_PICTURE, MOST_CRASHES = 2, 8
 PASSING_ERROR_S = 120.0  # a dropped connection is not worth an email
+AWAITING_NAME = Result(reached=True, retry_at=0.0, awaits_name=True)
 
 log = logging.getLogger(__name__)
 
@@ -98,7 +99,7 @@ class Sender:
             return Result(letter.shown, error=error), sighting
         if isinstance(subject, Inspection):
             is_done = Naming(self.store, self.namer, reads, subject.camera).inspect(reads, subject)
-            return Result(reached=True, retry_at=None if is_done else 0.0), None
+            return Result(reached=True) if is_done else AWAITING_NAME, None
         if not isinstance(subject, VisitAlert):
             return _send(reads, delivery, draft(self.store, reads, subject)), None
         if not (sighting := reads.get(Sighting, subject.camera, subject.visit)):
@@ -114,13 +115,13 @@ class Sender:
         shown = cache(partial(close_up, self.store, sighting.visit.best))
         if letter.crashes >= CRASHES_WITH_PICTURE:
             named = Named(sighting)  # it gets no picture, so its photo is not opened
-        elif not letter.shown:
+        elif letter.owed or not letter.shown:
             named = naming.for_first_alert(sighting, shown)
         elif not (named := naming.for_edit(sighting)).is_final:
-            return Result(reached=True, retry_at=0.0), sighting
+            return AWAITING_NAME, sighting
         result = _send(reads, delivery, alert_draft(reads, named.sighting, shown, now))
         if result.reached and result.retry_at is None and not named.is_final:
-            result = Result(reached=True, retry_at=0.0)
+            result = AWAITING_NAME
         return result, named.sighting
 
     def _settle(self, transaction: Transaction, held: Letter, result: Result, shown: Sighting | None) -> None:
@@ -130,6 +131,7 @@ class Sender:
         letter = replace(
             held, leased_until=0.0, crashes=0, shown=held.shown or result.reached, error=result.error
         )
+        letter = replace(letter, owed=result.retry_at is not None and not result.awaits_name)
         if result.retry_at is not None and result.error:
             since = letter.failing_since or now
             letter = replace(letter, failing_since=since)

@@ -8,7 +8,7 @@ from zoneinfo import ZoneInfo
 from birdbell.errors import BirdbellError
 from birdbell.live.cameras import camera_id_for
 from birdbell.live.ledger import judgements_of
-from birdbell.live.records import Camera, Kept, Overdue, sortable
+from birdbell.live.records import Arrival, Camera, Kept, Overdue, sortable
 from birdbell.live.upkeep import OVERDUE_CHORE, unread_lines
 from birdbell.stack.deleting import delete_records
 from birdbell.storage.store import R, Store, Transaction
@@ -53,11 +53,9 @@ def unjudged_photos(store: Store, cameras: Sequence[Camera], days: Days) -> Iter
     """Those in the bucket that the detector has not got through. Any of them may show a bird."""
     reads = store.read()
     for camera in cameras:
-        lines = list(unread_lines(reads, camera, OVERDUE_CHORE))
-        overdue = [each for each in reads.query(Overdue) if each.camera == camera.id]
-        offered = [
-            Kept(camera.id, each.photo, each.at) for each in (*lines, *overdue) if days.covers(each.at)
-        ]
+        lines: list[Arrival | Overdue] = list(unread_lines(reads, camera, OVERDUE_CHORE))
+        lines += [each for each in reads.query(Overdue) if each.camera == camera.id]
+        offered = [Kept(camera.id, each.photo, each.at) for each in lines if days.covers(each.at)]
         judged = judgements_of(reads, camera.id, [each.photo for each in offered])
         for each, judgement in zip(offered, judged, strict=True):
             if not judgement and store.objects.has_photo(each.photo):
