@@ -65,6 +65,18 @@ def test_a_digit_that_no_sample_showed_is_not_taken_for_a_like_one(reader):
     assert values(camera.read(photo(taken_at, 8))) == ((taken_at,), 8, "CAM12")
 
 
+def test_a_twelve_hour_clock_whose_pm_is_lost_gives_no_time(reader):
+    def on_grass(clock):
+        grass = np.random.default_rng(0).integers(20, 110, (120, 320, 1), np.uint8).repeat(3, axis=2)
+        view = grass.repeat(4, axis=0).repeat(4, axis=1)
+        return Views(jpeg(with_strip(view, ["2025-03-14", clock], Style(opacity=0, spread=False))[0]))
+
+    camera = reader.learn([on_grass("9:26:53 AM"), on_grass("1:07:48 PM")])
+    assert camera.read(on_grass("3:45:01 PM")).times == (datetime(2025, 3, 14, 15, 45, 1),)
+    assert camera.read(on_grass("15:45:01")).times == (datetime(2025, 3, 14, 15, 45, 1),)
+    assert camera.read(on_grass("3:45:01")).times == ()
+
+
 def test_another_camera_of_the_same_make_keeps_its_own_name(camera):
     assert camera.read(photo(name="CAM13")).camera_name == "CAM13"
 

@@ -5,8 +5,11 @@ from collections.abc import Sequence
 from functools import partial
 from statistics import median_high
 
+from msgspec.structs import replace
+
 from birdbell.survey.strip.edges import Frame, may_hold_print
 from birdbell.survey.strip.lines import Line, find_lines, line_again
+from birdbell.survey.strip.reading import Reading
 from birdbell.survey.strip.search import Found, is_too_small, strip_in, understood
 from birdbell.survey.strip.transcript import Recognise, is_confirmed, spell_by_model
 from birdbell.survey.strip.typeface import Typeface
@@ -27,9 +30,10 @@ class Layout:
         lines = [line for strip in self.example.strips for line in strip.lines]
         self._by_sight_only = is_too_small(self.example.frame, lines)
         self._depths = [median_high(edge) for edge in zip(*(each.depths for each in samples), strict=True)]
-        self.area = understood(self.example.frame, [], self._depths).reading.area
+        self._area = understood(self.example.frame, [], self._depths).reading.area
         merits = Counter(merit for sample in samples for merit in _merits(sample))
         self._usual = {merit for merit, count in merits.items() if 2 * count >= len(samples)}
+        self._is_twelve_hour = 2 * sum(sample.shows_half for sample in samples) > len(samples)
         words: list[tuple[Word, str]] = []
 
         def noting(word: Word) -> str:
@@ -56,6 +60,14 @@ class Layout:
         if not merits >= self._usual or (not merits >= {"time", "name"} and self._has_other_print(frame)):
             return None
         return found
+
+    def settled(self, found: Found) -> Reading:
+        """With the one cut for all of the camera's photos: a cut that wavered would look like movement."""
+        reading = replace(found.reading, area=self._area)
+        on_bars = all(line.on_bar for strip in found.strips for line in strip.lines)
+        if self._is_twelve_hour and not found.shows_half and not on_bars:  # PM may be lost in a bright patch
+            return replace(reading, times=tuple(time for time in reading.times if not 1 <= time.hour <= 12))
+        return reading
 
     def is_near(self, found: Found) -> bool:
         """Whether the print stands where this layout's does, at whatever size it was decoded."""

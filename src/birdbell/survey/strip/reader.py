@@ -3,8 +3,6 @@
 from collections.abc import Iterable
 from functools import partial
 
-import msgspec
-
 from birdbell.errors import BadPhotoError
 from birdbell.photos.views import Views
 from birdbell.survey.strip.edges import frame_of
@@ -26,9 +24,7 @@ class CameraReader:
     def read(self, photo: Views) -> Reading:
         """A photo that fits no layout is searched in full."""
         found = self._by_layout(photo) or search(photo, self._spell, self._margin_px)
-        # One cut for all of a camera's photos: a cut that wavered would look like movement.
-        area = next((layout.area for layout in self._layouts if layout.is_near(found)), found.reading.area)
-        return msgspec.structs.replace(found.reading, area=area)
+        return next((each.settled(found) for each in self._layouts if each.is_near(found)), found.reading)
 
     def _by_layout(self, photo: Views) -> Found | None:
         for layout in self._layouts:

@@ -22,6 +22,7 @@ FEWEST_MARKS = 8  # a date and a time have more
 LEGIBLE_PX, CLEAR_PX = 11, 20  # a digit's height, decoded: worth reading, and no better for being larger
 FAMILIAR_PX = 8  # enough to tell apart characters that are known by sight
 _PRINT = re.compile(r"[A-Za-z0-9]{3}|\d\d[-/:.]\d\d")
+_HALF = re.compile(r":\d\d\s*[AP]\.?M\b|\b[AP]M ?\d\d?:", re.IGNORECASE)
 _SPOILT_TIME = re.compile(r"\d[:/-]\d|\?{5}")
 _SPOILT_TEMPERATURE = re.compile(r"[\d?][ °]*[CF]\b")
 
@@ -42,7 +43,16 @@ class Found(NamedTuple):
 
     @property
     def digits(self) -> list[str]:
-        return re.findall(r"\d", "".join(text for strip in self.strips for text in strip.texts))
+        return re.findall(r"\d", self._text)
+
+    @property
+    def shows_half(self) -> bool:
+        """AM or PM."""
+        return bool(_HALF.search(self._text))
+
+    @property
+    def _text(self) -> str:
+        return "\n".join(text for strip in self.strips for text in strip.texts)
 
 
 def search(photo: Views, spell: Spell, margin_px: int | None) -> Found:
