@@ -3,6 +3,8 @@
 import math
 from typing import NamedTuple
 
+_SAME_PLACE = 0.3  # of the smaller box
+
 
 class Box(NamedTuple):
     x1: float
@@ -41,6 +43,10 @@ class Box(NamedTuple):
 
     def shared_area(self, other: "Box") -> float:
         return self.intersection(other).area
+
+    def covers(self, other: "Box") -> bool:
+        """Whether the two are in one place, however they differ in size."""
+        return self.shared_area(other) > _SAME_PLACE * min(self.area, other.area)
 
     def iou(self, other: "Box") -> float:
         shared = self.shared_area(other)
