@@ -77,6 +77,10 @@ def survey(root, out, settings=None, finder=None, **options):
     return Survey(root, out, settings, finder=finder or ColourFinder(), reader=NoStrip(), **options)
 
 
+def files_in(folder):
+    return {path.relative_to(folder): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
 def rows(path):
     with path.open(encoding="utf-8-sig", newline="") as file:
         return list(csv.DictReader(file))

@@ -19,11 +19,7 @@ from birdbell.survey.settings import CountingSettings, SurveySettings
 from birdbell.survey.strip.reading import Reading
 from birdbell.survey.tools import Tools
 from tests.bad_photos import unreadable
-from tests.survey.cards import ColourFinder, NoStrip, put, rows, survey
-
-
-def files_in(folder):
-    return {path.relative_to(folder): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+from tests.survey.cards import ColourFinder, NoStrip, files_in, put, rows, survey
 
 
 @pytest.mark.parametrize(

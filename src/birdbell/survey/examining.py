@@ -26,7 +26,6 @@ from birdbell.survey.strip.reading import Reading
 from birdbell.wording import printable
 
 _STRIP_SAMPLES = 5
-_FOLLOWED_FROM = (0, 1, 3)  # of the photos before, latest first: the detector may miss a sitting bird twice
 
 
 class Finder(Protocol):
@@ -128,11 +127,10 @@ def _samples(photos: Sequence[_Photo]) -> Iterator[Views]:
 
 
 def _guide(neighbours: Neighbourhood[_Photo], area: Box) -> Guide:
-    followed = [photo for place, photo in enumerate(neighbours.earlier) if place in _FOLLOWED_FROM]
     return Guide(
         neighbours.changes(area),
         # Photos are begun in order, so those waited for are always under way.
-        lambda: [box for photo in followed for box in photo.birds.result()],
+        lambda: neighbours.perches(lambda photo: photo.birds.result()),
         neighbours.is_first,
         neighbours.is_unsteady,
     )

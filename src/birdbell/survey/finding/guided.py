@@ -102,10 +102,10 @@ def _look_at_changes(search: Search, changes: Sequence[Change]) -> list[Change]:
 def _follow(search: Search, guide: Guide) -> None:
     looked: list[Box] = []
     for perch in guide.perches():
-        if looks.is_explained(search, perch) or any(perch.iou(box) >= looks.SAME_PLACE for box in looked):
+        if looks.is_explained(search, perch) or any(perch.iou(box) >= looks.SAME_IOU for box in looked):
             continue
         looked.append(perch)
-        if any(looks.covers(perch, change.box) for change in guide.changes):
+        if any(perch.covers(change.box) for change in guide.changes):
             looks.look_at_change(search, perch)
         else:
             looks.look_at_still_thing(search, perch, BIRD_THRESHOLD)

@@ -12,7 +12,7 @@ from birdbell.survey.finding.settings import BIRD_THRESHOLD
 from birdbell.survey.finding.windows import close_up
 
 CLOSE_SHARE, _WIDE_SHARE = 0.35, 0.7  # of the detector's usual size
-SAME_PLACE = 0.3
+SAME_IOU = 0.3
 LIKELY = 0.5
 _ANOTHER_BIRD = 0.8
 _WIDENED = 2.5
@@ -23,7 +23,7 @@ def look_at_change(search: Search, place: Box) -> None:
     if cut := [each for each in seen if is_cut(each, search.area) and each.creature >= LIKELY]:
         # Only a head may have moved. But a leaf that fills the close-up is taken for a bird too.
         whole = max(cut, key=lambda each: each.creature).box
-        seen += [each for each in _seen_at(search, whole, 1.0, _WIDE_SHARE) if covers(each.box, place)]
+        seen += [each for each in _seen_at(search, whole, 1.0, _WIDE_SHARE) if each.box.covers(place)]
     for each in _distinct(search, (each for each in seen if not is_cut(each, search.area))):
         is_open = search.settings.second_look and each.bird < LIKELY and each.creature >= BIRD_THRESHOLD
         recognised = search.judge(each.box).bird if is_open else 0.0
@@ -43,7 +43,7 @@ def look_at_still_thing(search: Search, place: Box, agreement: float) -> bool:
 
     Either alone takes many a stone for a bird.
     """
-    seen = [each for each in _seen_at(search, place, 1.0, CLOSE_SHARE) if each.box.iou(place) >= SAME_PLACE]
+    seen = [each for each in _seen_at(search, place, 1.0, CLOSE_SHARE) if each.box.iou(place) >= SAME_IOU]
     for best in _distinct(search, seen)[:1]:
         recognised = search.judge(best.box).bird
         bird = max(best.bird, best.creature * recognised)
@@ -53,19 +53,15 @@ def look_at_still_thing(search: Search, place: Box, agreement: float) -> bool:
     return False
 
 
-def covers(box: Box, place: Box) -> bool:
-    return box.shared_area(place) >= SAME_PLACE * min(box.area, place.area)
-
-
 def is_explained(search: Search, place: Box) -> bool:
-    return any(covers(box, place) for box in search.found())
+    return any(box.covers(place) for box in search.found())
 
 
 def _seen_at(search: Search, place: Box, widened: float, share: float) -> list[Sighting]:
     """The rest of the window is scenery."""
     window = close_up(place, search.area, search.frame_wh, widened)
     seen = search.seen_in([window], round(share * search.settings.input_px))
-    return [each for each in seen if covers(each.box, place)]
+    return [each for each in seen if each.box.covers(place)]
 
 
 def _distinct(search: Search, seen: Iterable[Sighting]) -> list[Sighting]:

@@ -16,12 +16,12 @@ from birdbell.vision.planes import Picture, Plane, blurred, quantile, size_of, s
 
 FAINTEST = 3.5  # times the usual change
 _FRINGE = 1.6
-_BEFORE_SHARE, _ENOUGH_BEFORE = 2 / 3, 4
+_BEFORE_SHARE, _ENOUGH_BEFORE = 2 / 3, 2
 _NOISE_FLOOR_LEVELS = 0.8
 _SURROUND_PX, _SURROUND_SHARE = 21, 0.4
 _SMALLEST_BAND_PX = 12
-_SAME_PLACE = 0.3  # of the smaller box
-_WHOLE_FROM = 0.6  # of a place's strongest change: a broader one that reaches this is the whole animal
+_POINT_PX = 7
+_WHOLE_AREA, _WHOLE_STRENGTH = 2.5, 0.6  # times its parts'
 _MOST_A_SCALE = 64
 _BIRD_SIZED = 2  # of the scales
 
@@ -32,22 +32,27 @@ class Change(NamedTuple):
 
 
 def changes_in(photo: Bands, before: Sequence[Bands], after: Sequence[Bands], area: Box) -> list[Change]:
-    """Strongest first, and one for each place."""
-    found: list[Change] = []
+    """Strongest first. A place that holds a large animal comes before the animal's parts."""
+    found: list[tuple[Change, bool]] = []
     for scale, band in enumerate(photo):
         if min(size_of(band)) >= _SMALLEST_BAND_PX:
             novelty = _novelty(band, *([each[scale] for each in side] for side in (before, after)))
             found += _peaks(novelty * mask_of([area], size_of(band)))
     places: list[Change] = []
-    for change in sorted(found, key=lambda each: -each.strength):
-        same = [number for number, place in enumerate(places) if _overlap(place.box, change.box)]
+    for change, has_extent in sorted(found, key=lambda each: -each[0].strength):
+        same = [place for place in places if place.box.covers(change.box)]
         if not same:
             places.append(change)
-        elif (
-            best := places[same[0]]
-        ).box.area < change.box.area and change.strength >= _WHOLE_FROM * best.strength:
-            places[same[0]] = Change(change.box, best.strength)
+        elif has_extent and _is_whole_of(change, same):
+            places.insert(places.index(same[0]), Change(change.box, same[0].strength))
     return places
+
+
+def distances_at(place: Box, photo: Bands, others: Sequence[Bands]) -> list[float]:
+    """In levels, at the finest scale."""
+    left, top, right, bottom = place.in_pixels(*size_of(photo[0]))
+    part = np.s_[top:bottom, left:right]
+    return [float(cv2.absdiff(photo[0][part], each[0][part]).mean()) for each in others]
 
 
 def usual_changes(photos: Sequence[Bands]) -> tuple[float, float]:
@@ -69,7 +74,7 @@ def _novelty(band: Pixels, before: list[Pixels], after: list[Pixels]) -> Plane:
     if before and after:
         since, until = distance(before), distance(after)
         # A bird that lands and stays is new only to the photos before. Just one or two also show what sways.
-        share = _BEFORE_SHARE * min(1.0, (len(before) + 1) / _ENOUGH_BEFORE)
+        share = _BEFORE_SHARE * min(1.0, (len(before) + 2) / (_ENOUGH_BEFORE + 2))
         novelty = share * since + (1 - share) * np.minimum(since, until)
     else:
         novelty = distance(before or after)
@@ -91,7 +96,8 @@ def _restlessness(bands: list[Pixels]) -> Picture:
     return cv2.add(local, (*(typical / 2 + _NOISE_FLOOR_LEVELS).tolist(), 0))
 
 
-def _peaks(novelty: Plane) -> Iterator[Change]:
+def _peaks(novelty: Plane) -> Iterator[tuple[Change, bool]]:
+    """With whether each is larger than a point, which this scale would blur to some size too."""
     count, labels, extents, _ = cv2.connectedComponentsWithStats((novelty > _FRINGE).view(np.uint8))
     strong, peaks = novelty >= FAINTEST, np.zeros(count, np.float32)
     np.maximum.at(peaks, labels[strong], novelty[strong])
@@ -101,8 +107,9 @@ def _peaks(novelty: Plane) -> Iterator[Change]:
         core = (labels[region] == label) & (novelty[region] > peaks[label] / 4)  # less the blur's halo
         across, down, width, height = cv2.boundingRect(core.view(np.uint8))
         box = Box.from_pixels(left + across, top + down, width, height, size_of(novelty))
-        yield Change(box, float(peaks[label]))
+        yield Change(box, float(peaks[label])), max(width, height) > _POINT_PX
 
 
-def _overlap(one: Box, other: Box) -> bool:
-    return one.shared_area(other) >= _SAME_PLACE * min(one.area, other.area)
+def _is_whole_of(change: Change, parts: Sequence[Change]) -> bool:
+    is_broader = all(change.box.area >= _WHOLE_AREA * part.box.area for part in parts)
+    return is_broader and change.strength >= _WHOLE_STRENGTH * parts[0].strength

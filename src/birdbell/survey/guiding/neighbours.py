@@ -1,14 +1,15 @@
 """Give each of a camera's photos its neighbours from the same viewpoint, holding only a few at a time."""
 
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 from typing import Generic, NamedTuple, TypeVar
 
+import cv2
 import msgspec
 
 from birdbell.photos.boxes import Box
-from birdbell.survey.guiding.changes import Change, changes_in, usual_changes
+from birdbell.survey.guiding.changes import Change, changes_in, distances_at, usual_changes
 from birdbell.survey.guiding.sketches import Bands, Sketch
 from birdbell.survey.guiding.viewpoints import Viewpoint, Viewpoints
 from birdbell.vision.align import Motion, box_in_frame
@@ -18,6 +19,7 @@ Item = TypeVar("Item")
 
 NEIGHBOURS = 12  # half on each side, where there are as many
 FEWEST_NEIGHBOURS = 4
+_AS_ALIKE = 1.5  # times the distance of the nearest neighbour
 # In percent. Over half the view, the first would hide most birds. Over a tenth, the second hides dull ones.
 _USELESS_CHANGE, _UNSTEADY_CHANGE = 10, 4
 
@@ -34,13 +36,19 @@ class Neighbourhood(msgspec.Struct, Generic[Item], frozen=True):
     photo: _Placed[Item]
     before: list[_Placed[Item]]
     after: list[_Placed[Item]]
-    is_first: bool  # of its viewpoint to have neighbours that can be trusted
+    is_first: bool  # of a run from its viewpoint whose neighbours can be trusted
     is_unsteady: bool
 
-    @property
-    def earlier(self) -> list[Item]:
-        """The latest first."""
-        return [each.item for each in reversed(self.before)]
+    def perches(self, birds_in: Callable[[Item], Iterable[Box]]) -> list[Box]:
+        """Where the last photo had a bird, and where an earlier one's would hide the same bird in this."""
+        found, others = [], [each.bands for each in (*self.before, *self.after)]
+        for number, earlier in reversed(list(enumerate(self.before))):
+            for box in birds_in(earlier.item):
+                place = box_in_frame(box, earlier.outline_size, cv2.invertAffineTransform(earlier.motion))
+                distances = distances_at(place, self.photo.bands, others)
+                if earlier is self.before[-1] or distances[number] <= _AS_ALIKE * min(distances) + 1:
+                    found.append(box_in_frame(place, self.photo.outline_size, self.photo.motion))
+        return found
 
     def changes(self, area: Box) -> list[Change]:
         before, after = ([each.bands for each in side] for side in (self.before, self.after))
@@ -75,6 +83,8 @@ def with_neighbours(
             after = [each for _, each in ahead if each and each.viewpoint is photo.viewpoint]
             if neighbourhood := _among(photo, list(before), after, photo.viewpoint not in begun):
                 begun.add(photo.viewpoint)
+            else:
+                begun.discard(photo.viewpoint)  # a bird may land unseen meanwhile
             before.append(photo)
         live = {*viewpoints.recent, *(each.viewpoint for _, each in ahead if each)}
         past, begun = {key: past[key] for key in live & past.keys()}, begun & live
