@@ -76,6 +76,12 @@ def test_a_second_box_on_the_ornament_is_left_alone():
     assert flagged(card(lambda n: [visitor] * (n == 7) + [STUMP])) == [[STUMP] * 200]
 
 
+def test_another_usual_box_of_the_ornament_joins_its_group_and_a_bird_on_top_of_it_does_not():
+    tailless, with_a_bird = STUMP._replace(x2=0.255), STUMP._replace(y1=0.34)
+    (group,) = flagged(card(lambda n: [with_a_bird if n == 7 else tailless if n % 4 == 0 else STUMP]))
+    assert (len(group), set(group)) == (199, {STUMP, tailless})
+
+
 def test_cameras_are_not_pooled():
     assert flagged([photo for name in "ABC" for photo in card(lambda _: [STUMP], 15, camera=name)]) == []
 

@@ -6,7 +6,6 @@ from collections.abc import Sequence
 import msgspec
 
 from birdbell.report.corrections import Corrections, correction_for
-from birdbell.survey.pictures import blank_sample
 from birdbell.survey.records import RECURRING, Photo
 
 Z_95 = 1.96
@@ -29,8 +28,8 @@ class Accuracy(msgspec.Struct, frozen=True):
     hummingbird_recall: Share | None  # among the birds that were found
 
 
-def measure(photos: Sequence[Photo], corrections: Corrections) -> Accuracy:
-    """`photos` are as the models left them.
+def measure(photos: Sequence[Photo], sample: Sequence[Photo], corrections: Corrections) -> Accuracy:
+    """`photos` are as the models left them, and `sample` is that of their blanks.
 
     Recurring boxes are left out: one click answers for thousands, which would swamp a fair sample.
     """
@@ -52,9 +51,7 @@ def measure(photos: Sequence[Photo], corrections: Corrections) -> Accuracy:
         if photo.file in corrections and (truths := _said_of_faint_boxes(photo, corrections))
     }
     sampled = [
-        corrections[photo.file]
-        for photo in blank_sample(blanks)
-        if photo.file in corrections and photo.file not in known
+        corrections[photo.file] for photo in sample if photo.file in corrections and photo.file not in known
     ]
     known_missed = sum(truths != {"none"} for truths in known.values())
     missed = _share([any(each.truth != "none" for each in said) for said in sampled])

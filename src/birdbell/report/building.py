@@ -19,6 +19,7 @@ from birdbell.survey.duplicates import events_in, with_duplicate_flags
 from birdbell.survey.journal import is_unfinished
 from birdbell.survey.manifest import Manifest, read_manifest
 from birdbell.survey.notices import notices
+from birdbell.survey.pictures import blank_sample
 from birdbell.survey.records import Event, Photo
 from birdbell.survey.recurring import with_recurring_flags
 from birdbell.survey.settings import EVENT_WINDOW_S, CountingSettings
@@ -59,6 +60,7 @@ class Report(NamedTuple):
     corrections: reviewing.Corrections
     photos_folder: Path | None
     counted: list[Photo]  # `photos`, less the copies
+    blanks: list[Photo]  # the sample for review
     unmatched: list[reviewing.Correction]
 
 
@@ -98,6 +100,7 @@ def build_report(
     photos = with_duplicate_flags(photos, window_s)
     counted, events = [photo for photo in photos if not photo.copy_of], events_in(photos, window_s)
 
+    blanks = blank_sample(uncorrected)
     overall, *cameras = tallies(counted, events, rows, words.is_garden)
     summary = Summary(
         FORMAT,
@@ -110,7 +113,7 @@ def build_report(
         overall,
         cameras,
         confidences(confidence_pairs(counted)),
-        measure(uncorrected, corrections),
+        measure(uncorrected, blanks, corrections),
         sum(map(len, corrections.values())),
         dict(Counter(flag for photo in counted for flag in photo.flags).most_common()),
         [
@@ -124,7 +127,9 @@ def build_report(
             *_about_corrections(out, photos, unmatched),
         ],
     )
-    return Report(out, summary, uncorrected, photos, events, corrections, photos_folder, counted, unmatched)
+    return Report(
+        out, summary, uncorrected, photos, events, corrections, photos_folder, counted, blanks, unmatched
+    )
 
 
 def _as_record(row: Deployment) -> dict[str, object]:

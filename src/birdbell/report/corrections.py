@@ -9,8 +9,8 @@ from msgspec.structs import replace
 
 from birdbell.photos.boxes import Box
 from birdbell.survey.records import Bird, Photo
-from birdbell.survey.tables.reading import boxes_in
-from birdbell.survey.tables.sheet import read_blocks
+from birdbell.survey.tables.reading import box_in
+from birdbell.survey.tables.sheet import read_rows
 
 FILE_NAME = "corrections.csv"
 SAME_BIRD_IOU = 0.5
@@ -37,10 +37,9 @@ Reviewed = tuple[Bird, Correction | None]
 
 def read_corrections(path: Path) -> list[Correction]:
     return [
-        Correction(row.need("file", str).replace("\\", "/"), box, truth, row.text("photo_id").lower())
-        for block in read_blocks(path, ["file", "truth"])
-        for row, box, truth in zip(block.rows(), boxes_in(block), block.get("truth", _truth), strict=True)
-        if truth
+        Correction(row.need("file", str).replace("\\", "/"), box_in(row), truth, row.text("photo_id").lower())
+        for row in read_rows(path, ["file", "truth"])
+        if (truth := row.get("truth", _truth))
     ]
 
 

@@ -5,7 +5,7 @@ import signal
 from collections.abc import Iterator, Sequence
 from concurrent.futures import Executor, ProcessPoolExecutor
 from contextlib import contextmanager
-from multiprocessing import get_context, parent_process
+from multiprocessing import parent_process
 from threading import Thread
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -21,7 +21,7 @@ class Plot(NamedTuple):
 
 @contextmanager
 def plotting_process() -> Iterator[Executor]:
-    with ProcessPoolExecutor(1, get_context("spawn"), _follow_parent) as process:
+    with ProcessPoolExecutor(1, initializer=_follow_parent) as process:
         process.submit(_load)  # a missing library is reported when the plots are asked for
         yield process
 

@@ -1,7 +1,6 @@
 """What the page offers for review: a card for each recurring group, sighting and sampled blank."""
 
 import hashlib
-from collections.abc import Sequence
 from typing import NamedTuple, get_args
 
 import msgspec
@@ -30,7 +29,7 @@ class Card(NamedTuple):
     detail: str
 
 
-def review_data(report: Report, blanks: Sequence[Photo]) -> str:
+def review_data(report: Report) -> str:
     """As JSON that may stand inside a script element."""
     corrections, is_garden = report.corrections, report.summary.words.is_garden
     said = [*(each for of_file in corrections.values() for each in of_file), *report.unmatched]
@@ -40,7 +39,7 @@ def review_data(report: Report, blanks: Sequence[Photo]) -> str:
         "choices": dict(zip(get_args(Truth), _GARDEN_CHOICES if is_garden else _CHOICES, strict=True)),
         "groups": [_group_card(group, corrections) for group in groups_in(report.uncorrected)],
         "singles": [_sighting_card(each, corrections, is_garden) for each in sightings(report.uncorrected)],
-        "blanks": [_blank_card(photo, corrections) for photo in blanks],
+        "blanks": [_blank_card(photo, corrections) for photo in report.blanks],
         "corrections": answers,
         "base": hashlib.sha256(msgspec.json.encode(answers)).hexdigest(),
     }
@@ -70,7 +69,7 @@ def _group_card(group: Boxes, corrections: Corrections) -> Card:
         [_subject(photo, bird.box, corrections) for photo, bird in group],
         [picture_name(photo, bird.box) for photo, bird in recurring_sample(group)],
         group[0][0].camera,
-        f"{min(times):%Y-%m-%d %H:%M} to {max(times):%Y-%m-%d %H:%M}" if times else "no time",
+        f"{min(times).date()} to {max(times).date()}" if times else "no time",
         "none",
         f"The same box in {count(len(group), 'photo')} (recurring group {group[0][1].recurring_group})."
         " An ornament? One click answers for them all.",

@@ -14,7 +14,7 @@ from birdbell.report.figures import confidence_pairs
 from birdbell.report.plotter import draw_plots
 from birdbell.report.review import review_data
 from birdbell.survey.folder import naming_open_files
-from birdbell.survey.pictures import blank_sample, save_review_pictures
+from birdbell.survey.pictures import save_review_pictures
 from birdbell.survey.tables.writing import write_counted
 
 
@@ -30,11 +30,10 @@ def save_report(report: Report, progress: Progress = silently, plotter: Executor
         write_counted(folder, report.photos, report.events)  # first, as the likeliest to be open in Excel
         mark_as_output(folder)
         write_json(folder / "report.json", summary)
-        blanks = blank_sample(report.uncorrected)
         if report.photos_folder and report.photos_folder.is_dir():
-            shown = [photo for photo in report.uncorrected if photo.birds] + blanks
+            shown = [photo for photo in report.uncorrected if photo.birds] + report.blanks
             save_review_pictures(report.photos_folder, report.out, shown, progress)
-        review = review_data(report, blanks)
+        review = review_data(report)
         plots = drawing.result()
     for plot in plots:
         with replacing(folder / plot.file) as scratch:

@@ -12,7 +12,7 @@ _FLAGS = {
     "strip_disagrees": "The status strip and EXIF give different times, and EXIF was used",
     "ambiguous_date": "The strip's date could be day or month first (survey's --date-order says which)",
     OUTSIDE: "Outside every period in deployments.csv, and so left out of the rates",
-    RECURRING: "A box that recurs unchanged, as an ornament's would, counts as a bird until you review it",
+    RECURRING: "A box recurs unchanged (an ornament?). It counts as a bird until reviewed in the report",
 }
 
 

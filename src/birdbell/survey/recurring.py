@@ -89,7 +89,18 @@ def _groups(photos: Sequence[Photo]) -> Iterator[list[tuple[int, int]]]:
         near, overlaps = near[best], overlaps[best]
         if _recurs(photos, owners[near, 0], overlaps):
             taken[near] = True
-            yield owners[near[overlaps >= MEMBER]].tolist()
+            loose = np.sort(near[overlaps < MEMBER])
+            yield owners[np.append(near[overlaps >= MEMBER], loose[_repeated(boxes[loose])])].tolist()
+
+
+def _repeated(boxes: Numbers) -> NDArray[np.bool_]:
+    """A detector has a few ways to box one thing, as with and without its tail. A bird on it is a one-off."""
+    repeated = np.zeros(len(boxes), bool)
+    for seed in _fullest_cells(boxes):
+        near, overlaps = _near(boxes, _typical(boxes[seed]))
+        if len(alike := near[overlaps >= ALIKE]) >= FEWEST:
+            repeated[alike] = True
+    return repeated
 
 
 def _fullest_cells(boxes: Numbers) -> Iterator[Places]:

@@ -46,14 +46,15 @@ def read_photos(
     return with_originals_chosen(photos) if {photo.copy_of for photo in photos} - listed - {""} else photos
 
 
-def boxes_in(block: Block) -> Iterable[Box | None]:
+def box_in(row: Row) -> Box | None:
+    return Box(*(row.need(column, cells.fraction) for column in BOX)) if any(map(row.text, BOX)) else None
+
+
+def _boxes_in(block: Block) -> Iterable[Box | None]:
     columns = [block.fractions(name) for name in BOX]
-    if not any(None in column for column in columns):
-        return map(Box._make, zip(*columns, strict=True))
-    return (
-        Box(*(row.need(name, cells.fraction) for name in BOX)) if any(map(row.text, BOX)) else None
-        for row in block.rows()
-    )
+    if any(None in column for column in columns):
+        return map(box_in, block.rows())
+    return map(Box._make, zip(*columns, strict=True))
 
 
 def _files_in(block: Block) -> list[str]:
@@ -67,7 +68,7 @@ def _birds_in(path: Path) -> BirdsByFile:
     for block in read_blocks(path, ["file", *BOX, *_CONFIDENCES, "is_hummingbird"]):
         detection, hummingbird = (block.fractions(column) for column in _CONFIDENCES)
         verdicts, kinds = block.need("is_hummingbird", cells.truth), block.words("kind")
-        found = map(Bird, boxes_in(block), detection, hummingbird, verdicts, kinds)
+        found = map(Bird, _boxes_in(block), detection, hummingbird, verdicts, kinds)
         for file, bird in zip(_files_in(block), found, strict=True):
             birds[file] = (*birds.get(file, ()), bird)
     return birds

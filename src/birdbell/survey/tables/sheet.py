@@ -72,9 +72,7 @@ class Block(NamedTuple):
     def texts(self, column: str) -> list[str]:
         """For a column whose cells seldom repeat."""
         texts = list(map(str.strip, self._cells(column)))
-        is_plain = "'" not in "".join(texts) and _MISSING.isdisjoint(
-            [each for each in texts if len(each) < 4]
-        )
+        is_plain = "'" not in "".join(texts) and _MISSING.isdisjoint(texts)
         return texts if is_plain else list(map(partial(_text, column), texts))
 
     def words(self, column: str) -> list[str]:
