@@ -95,6 +95,12 @@ def test_a_photo_without_the_learnt_strip_is_kept_whole(camera):
     assert camera.read(Views(jpeg(DAY))) == Reading()
 
 
+def test_print_that_cannot_be_read_is_still_cut_off(reader, camera):
+    smudged = with_strip(DAY, ["# " * 30], Style(spread=False))[0]
+    assert reader.read(jpeg(smudged)) == Reading()
+    assert camera.read(Views(jpeg(smudged))) == Reading(area=camera.read(photo()).area)
+
+
 def test_two_makers_among_the_samples_are_both_learnt(reader, monkeypatch):
     camera = reader.learn(photo(time, top=top) for time in SAMPLE_TIMES[:2] for top in (True, False))
     forbid(monkeypatch, reader_module, "search")

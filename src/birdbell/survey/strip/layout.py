@@ -7,7 +7,7 @@ from statistics import median_high
 
 from msgspec.structs import replace
 
-from birdbell.survey.strip.edges import Frame, may_hold_print
+from birdbell.survey.strip.edges import OUTSIDE_PX, Frame, may_hold_print
 from birdbell.survey.strip.lines import Line, find_lines, line_again
 from birdbell.survey.strip.reading import Reading
 from birdbell.survey.strip.search import Found, is_too_small, strip_in, understood
@@ -72,10 +72,19 @@ class Layout:
     def is_near(self, found: Found) -> bool:
         """Whether the print stands where this layout's does, at whatever size it was decoded."""
         mine, theirs = _print_rows(self.example), _print_rows(found)
+        if mine and not theirs:
+            return self._has_illegible_print(found.frame)
         return len(mine) == len(theirs) and all(
             max(abs(top - other[0]), abs(bottom - other[1])) <= NEAR_WITHIN * (bottom - top)
             for (top, bottom), other in zip(mine, theirs, strict=True)
         )
+
+    def _has_illegible_print(self, frame: Frame) -> bool:
+        scale = frame.size[1] / self.example.frame.size[1]
+        (top, bottom), (top_px, bottom_px) = frame.bands, (round(scale * each) for each in self._depths)
+        rows = [top[: top_px + OUTSIDE_PX]] if top_px else []
+        rows += [bottom[-bottom_px - OUTSIDE_PX :]] if bottom_px else []
+        return any(map(may_hold_print, rows))
 
     def _lines_in(self, frame: Frame) -> list[list[Line]] | None:
         if frame.size != self.example.frame.size:
