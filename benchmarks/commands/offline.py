@@ -56,7 +56,7 @@ def watch(desk: Desk, inputs: Inputs, size: int) -> Iterator[Row]:
 
 
 def survey(desk: Desk, inputs: Inputs, size: int) -> Iterator[Row]:
-    card, store = inputs.shoot(CARD_PHOTOS[size], width_px=CARD_WIDTH_PX), _with_models()
+    card, store = inputs.shoot(CARD_PHOTOS[size], size == 0, CARD_WIDTH_PX), _with_models()
     animals = animal_photos(card)
     floor = desk.floor("detect", card, store.folder_of(DETR) / "model.onnx", animals)
     given = f"{count(CARD_PHOTOS[size], 'photo')} of 3 MP, {animals} with an animal"
