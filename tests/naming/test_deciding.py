@@ -9,7 +9,8 @@ from birdbell.live.records import Camera, Sighting
 from birdbell.naming.deciding import may_be_another, name_from, reading_of, silenceable
 from birdbell.naming.records import Classifier, Graph, Name, is_silent, key_of, kind_of
 
-BRAMBLING, GOLDFINCH, HUMMINGBIRD, TABBY, SQUIRREL, MARMOT, WALL = 10, 11, 94, 281, 335, 336, 825
+BRAMBLING, GOLDFINCH, HUMMINGBIRD, MERGANSER = 10, 11, 94, 98
+TABBY, SQUIRREL, MARMOT, WALL = 281, 335, 336, 825
 GENERAL = Classifier("general", (Graph("", ""),))
 
 
@@ -38,6 +39,7 @@ def text_of(*readings, classifier=GENERAL):
         ({MARMOT: 9}, "Mammal"),
         ({SQUIRREL: 9, HUMMINGBIRD: 9, WALL: 9}, None),
         ({WALL: 9}, None),
+        ({MERGANSER: 9, BRAMBLING: 1, WALL: 3}, None),
     ],
 )
 def test_a_name_says_no_more_than_imagenet_can_know(logits, text):
@@ -76,7 +78,11 @@ def test_a_users_model_names_only_what_it_can_have_learned(labels, general, logi
 )
 def test_with_every_mammal_silenced_whatever_may_well_be_a_bird_rings(logits):
     read = reading(logits)
-    if read.general.get("bird", 0) >= read.general.get("mammal", 0):
+    birds, mammals = (
+        [logits.get(each, -20) for each in group]
+        for group in ([BRAMBLING, GOLDFINCH, HUMMINGBIRD], [TABBY, SQUIRREL])
+    )
+    if max(birds) >= max(mammals):
         assert not is_silent(name_from(read, [], GENERAL), ["mammal", "squirrel", "bird"])
         assert may_be_another(read, ["mammal", "squirrel", "bird"], GENERAL)
 

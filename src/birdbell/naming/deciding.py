@@ -1,12 +1,12 @@
 """From a classifier's outputs to a name, or to none. Pure. benchmarks/names measures the thresholds."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from msgspec.structs import replace
 
 from birdbell.errors import BirdbellError
-from birdbell.naming.imagenet import CLASSES, GROUPS, KINDS
+from birdbell.naming.imagenet import CLASSES, GROUPS, KINDS, SEEN_IN_HABITAT
 from birdbell.naming.records import (
     BIRD,
     HUMMINGBIRD,
@@ -19,12 +19,13 @@ from birdbell.naming.records import (
     kind_of,
 )
 
-LEAST_KEPT = 0.001
-SURE_OF_GROUP = {BIRD: 0.5, MAMMAL: 0.7}
-SURE_OF_KIND, LIKELY_KIND = 0.6, 0.4
+LEAST_KEPT, TINY = 0.001, 1e-12
+LEADS = {BIRD: 20.0, MAMMAL: 35.0}  # how many times likelier than its best rival a group must be
+SURE_OF_GROUP = 0.5
+SURE_OF_KIND, LIKELY_KIND = 0.7, 0.4
 SURE_OF_OWN, LIKELY_OWN = 0.9, 0.6
 AGREEMENT = 0.5  # of the name's probability over all the crops, which the crop that is shown must give it
-MAMMAL_ODDS = 2.0
+LEANS_MAMMAL = 0.3
 EMPTY_CLASSES = {"background", "blank", "empty", "no animal", "none", "nothing"}
 
 
@@ -33,9 +34,8 @@ def reading_of(logits: Sequence[Sequence[float]], classifier: Classifier, took_s
     if list(map(len, logits)) != expected or not all(isinstance(x, float) for each in logits for x in each):
         raise BirdbellError("It does not give one number for each of its classes")
     general, *own = map(_softmax, logits)
-    classes = GROUPS | {name: kind.classes for name, kind in KINDS.items()}
     return Reading(
-        _kept({name: sum(general[index] for index in indices) for name, indices in classes.items()}),
+        _kept(dict(_general_shares(general))),
         _kept(dict(zip(classifier.labels, *own, strict=True))) if own else {},
         round(took_s, 3),
     )
@@ -60,7 +60,7 @@ def may_be_another(reading: Reading, silent: Sequence[str], classifier: Classifi
     if name and name.kind != MAMMAL:
         return not is_silent(replace(name, sure=name.sure or name.group == MAMMAL), silent)
     mammals = {MAMMAL, *(kind for kind, each in KINDS.items() if each.group == MAMMAL)}
-    leans_mammal = reading.general.get(MAMMAL, 0.0) > MAMMAL_ODDS * reading.general.get(BIRD, 0.0)
+    leans_mammal = reading.general.get(MAMMAL, 0.0) >= LEANS_MAMMAL
     return not (keys & mammals and leans_mammal)
 
 
@@ -69,6 +69,18 @@ def silenceable(classifier: Classifier) -> list[str]:
     own = [kind_of(label) for label in classifier.labels if key_of(label) not in EMPTY_CLASSES]
     general = [name for name, kind in KINDS.items() if not kind.has_doubles]
     return list({key_of(kind): kind for kind in [*own, *general, MAMMAL]}.values())
+
+
+def _general_shares(classes: Sequence[float]) -> Iterator[tuple[str, float]]:
+    """Against the best rival alone, since the model spreads much of its belief over all classes."""
+    for group, members in GROUPS.items():
+        rival = max(share for index, share in enumerate(classes) if index not in members) + TINY
+        evidence = sum(classes[index] for index in members if index not in SEEN_IN_HABITAT)
+        yield group, evidence / (evidence + LEADS[group] * rival)
+        whole = sum(classes[index] for index in members) + rival
+        for name, kind in KINDS.items():
+            if kind.group == group:
+                yield name, sum(classes[index] for index in kind.classes) / whole
 
 
 def _name(reading: Reading, classifier: Classifier) -> Name | None:
@@ -92,13 +104,13 @@ def _general_name(shares: Mapping[str, float]) -> Name | None:
     if not (group := _sure_group(shares)):
         return None
     share, kind = max((shares.get(name, 0.0), name) for name, each in KINDS.items() if each.group == group)
-    if share < LIKELY_KIND:
+    if share < (SURE_OF_KIND if KINDS[kind].has_doubles else LIKELY_KIND):
         return Name(group, True, group)
     return Name(kind, share >= SURE_OF_KIND and not KINDS[kind].has_doubles, group, kind == HUMMINGBIRD)
 
 
 def _sure_group(shares: Mapping[str, float]) -> str | None:
-    return next((group for group, least in SURE_OF_GROUP.items() if shares.get(group, 0.0) >= least), None)
+    return next((group for group in GROUPS if shares.get(group, 0.0) >= SURE_OF_GROUP), None)
 
 
 def _share(reading: Reading, name: Name) -> float:

@@ -6,9 +6,12 @@ from birdbell.naming.records import BIRD, HUMMINGBIRD, MAMMAL
 
 CLASSES = 1000
 GROUPS = {
-    BIRD: (*range(7, 25), *range(80, 101), *range(127, 147)),
-    MAMMAL: (*range(101, 107), *range(151, 300), *range(330, 389)),
+    BIRD: {*range(7, 25), *range(80, 101), *range(127, 147)},
+    MAMMAL: {*range(101, 107), *range(151, 300), *range(330, 389)},
 }
+# It sees these in their bare habitats: a merganser in ripples, a kite in the sky, a koala or a monkey in
+# leaves. So they are no evidence that there is an animal.
+SEEN_IN_HABITAT = {20, 21, 22, 23, 80, 98, 128, 145, 146, 105, *range(364, 385), 387, 388}
 
 
 class Kind(NamedTuple):
@@ -32,7 +35,7 @@ KINDS = {
     "chickadee": Kind(BIRD, (19,), has_doubles=True),
     "owl": Kind(BIRD, (24,), has_doubles=True),
     "parrot": Kind(BIRD, (87, 88, 89, 90)),
-    "duck": Kind(BIRD, (97, 98), has_doubles=True),
+    "duck": Kind(BIRD, (97,), has_doubles=True),
     "heron": Kind(BIRD, (131, 132, 133)),
     "squirrel": Kind(MAMMAL, (335,)),
     "rabbit": Kind(MAMMAL, (330, 331, 332)),

@@ -31,7 +31,7 @@ class Classifier(msgspec.Struct, frozen=True):
 class Reading(msgspec.Struct, frozen=True, omit_defaults=True):
     """The probabilities for one crop, without the smallest."""
 
-    general: dict[str, float]  # by kind, and by group with all its kinds
+    general: dict[str, float]  # by group, and by kind within its group
     own: dict[str, float] = {}
     took_s: float = 0.0
 

@@ -1,0 +1,1 @@
+"""How often alerts are named, and how often rightly."""
