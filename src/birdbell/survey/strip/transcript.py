@@ -53,8 +53,11 @@ def spell_by_model(word: Word, recognise: Recognise) -> str:
 
 
 def is_confirmed(word: Word, text: str, recognise: Recognise) -> bool:
-    """Whether a second look gives the same text. What is learnt from one word is used for hundreds."""
-    return UNSURE not in text and text == "".join(each.text for each in recognise(_view(word, *VIEWS[1])))
+    """Whether a second look is confident of the same text. What one word teaches is used for hundreds."""
+    if UNSURE in text:
+        return False
+    seen = recognise(_view(word, *VIEWS[1]))
+    return text == "".join(each.text for each in seen if each.probability >= LIKELY)
 
 
 def _likely(one: Sequence[Character], other: Sequence[Character]) -> str:
