@@ -156,7 +156,7 @@ def drawn_form(chance: random.Random, clocks: tuple[str, ...] = CLOCKS) -> list[
 def printed(
     group: str, pixels: np.ndarray, style: Style, form: list[str], taken_at: datetime, c: int, quality: int
 ) -> Case:
-    f, whole = round(c * 1.8 + 32), "".join(form)
+    f, whole = round(c * 1.8 + 32), " ".join(form)
     fields = [field.format(t=taken_at, c=c, f=f) for field in form]
     pixels, bar_px = with_strip(pixels, fields, style)
     return Case(
