@@ -43,7 +43,7 @@ def reading_of(logits: Sequence[Sequence[float]], classifier: Classifier, took_s
 
 def name_from(shown: Reading, others: Sequence[Reading], classifier: Classifier) -> Name | None:
     """By all the crops, unless the one that is shown disagrees: two animals can share a visit."""
-    crops = [shown, *others]
+    crops = [shown, *(each for each in others if _name(each, classifier))]  # a blur has no say
     pooled = Reading(_mean([each.general for each in crops]), _mean([each.own for each in crops]))
     name = _name(pooled, classifier)
     if name and _share(shown, name) >= AGREEMENT * _share(pooled, name):
