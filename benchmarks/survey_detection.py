@@ -1,15 +1,13 @@
-"""How many birds the survey's search finds, and how fast. docs/finding-birds.md has the results.
+"""How many birds tiles find in single photos. docs/finding-birds.md has the results.
 
 BIRDBELL_SHARED=FOLDER python -m benchmarks.survey_detection real [SETS] [--pictures FOLDER]
 BIRDBELL_SHARED=FOLDER python -m benchmarks.survey_detection small-birds
-BIRDBELL_SHARED=FOLDER python -m benchmarks.survey_detection speed
 BIRDBELL_SHARED=FOLDER python -m benchmarks.survey_detection engines
 """
 
 import csv
 import os
 import random
-import time
 import timeit
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -17,7 +15,6 @@ from pathlib import Path
 
 import click
 import cv2
-from msgspec.structs import replace
 from PIL import Image, ImageDraw
 
 from birdbell.cli.terminal import aligned
@@ -37,7 +34,7 @@ LARGEST = (8704, 4896)
 SEARCHES = {
     "Direct pass": FindingSettings(slice_size="off", second_look=False),
     "With second looks": FindingSettings(slice_size="off"),
-    "With tiles (default)": FindingSettings(),
+    "With tiles": FindingSettings(),
 }
 # Model-labelled. Every other photo of these sets shows a bird.
 NO_BIRD = {"CCAM6_D1_23"}
@@ -165,28 +162,17 @@ def small_birds(seed: int, pictures: Path | None) -> None:
 
 
 @main.command()
-def speed() -> None:
-    """The estimate beside the time taken, on an empty photo."""
-    finder = BirdFinder()
-    for size in ((2048, 1536), LARGEST):
-        data, estimates = to_jpeg(_empty_ground(size)), finder.seconds_for(*size)
-        for settings, estimate in zip(
-            (replace(finder.settings, slice_size="off"), finder.settings), estimates, strict=True
-        ):
-            finder.settings, start = settings, time.perf_counter()
-            finder.find(data)
-            took = time.perf_counter() - start
-            click.echo(f"{size}, slice_size {settings.slice_size}: {took:.1f} s, estimated {estimate:.1f} s")
-
-
-@main.command()
 def engines() -> None:
-    """One picture through each model, by each library."""
-    for model, side_px in ((DETR, 640), (EFFICIENTNET, 224)):
-        installed, pixels = ModelStore().open(model), as_batch([_empty_ground((side_px, side_px))])
+    """Each model by each library, alone and in a batch. Run it on one core."""
+    for model, side_px in ((DETR, 640), (DETR, 224), (EFFICIENTNET, 224)):
+        installed, picture = ModelStore().open(model), _empty_ground((side_px, side_px))
         for network in (OnnxNetwork(installed.folder / GRAPH), TorchNetwork(installed, "cpu")):
-            seconds = min(timeit.repeat(partial(network.run, pixels), number=1, repeat=3))
-            click.echo(f"{model.name}, {network.engine}: {seconds:.3f} s")
+            for batch in (1, 4):
+                run = partial(network.run, as_batch([picture] * batch))
+                seconds = min(timeit.repeat(run, number=1, repeat=2)) / batch
+                click.echo(
+                    f"{model.name} at {side_px}, {network.engine}, {batch} at once: {seconds:.3f} s each"
+                )
 
 
 def _birds(finder: BirdFinder, data: bytes, area: Box) -> list[Bird]:

@@ -35,11 +35,27 @@ def staged_card(folder: Path, backdrop: str, seed: int, photos: int, with_birds:
         truth[name] = [(size, _paste(pixels, chance.choice(cutouts), size, chance)) for size in sizes]
         left, top = chance.randrange(256), chance.randrange(256)
         pixels = cv2.add(pixels, grain[top : top + LARGEST[1], left : left + LARGEST[0]])
-        exif, taken_at = Image.Exif(), datetime(2026, 6, 14, 7) + timedelta(seconds=10 * number)
-        exif[ExifTags.Base.DateTime] = f"{taken_at:%Y:%m:%d %H:%M:%S}"
-        Image.fromarray(pixels).save(folder / name, quality=90, exif=exif)
+        _save(pixels, folder / name, number)
     (folder / TRUTH).write_bytes(msgspec.json.encode(truth))
     return truth
+
+
+def small_cards(folder: Path, photos: int, cameras: int = 10) -> Path:
+    """Blanks of 128 x 96, each with other grain."""
+    if not folder.exists():
+        chance = np.random.default_rng(0)
+        ground = cv2.resize(chance.integers(60, 180, (24, 32, 3), np.uint8), (128, 96))
+        for number in range(photos):
+            path = folder / f"Camera {number % cameras}/DCIM/100RECNX/RCNX{number // cameras:04}.JPG"
+            path.parent.mkdir(parents=True, exist_ok=True)
+            _save(ground + chance.integers(0, 6, (96, 128, 1), np.uint8), path, number)
+    return folder
+
+
+def _save(pixels: np.ndarray, path: Path, number: int) -> None:
+    exif, taken_at = Image.Exif(), datetime(2026, 6, 14, 7) + timedelta(seconds=10 * number)
+    exif[ExifTags.Base.DateTime] = f"{taken_at:%Y:%m:%d %H:%M:%S}"
+    Image.fromarray(pixels).save(path, quality=90, exif=exif)
 
 
 def _plates(backdrop: str) -> list[np.ndarray]:

@@ -94,12 +94,13 @@ def survey(
         print_json(_for_programs(photo))
     if save_crops:
         pictures.save_crops(run.root, out, photos, progress)
-    statuses, hummingbirds = (
-        Counter(photo.status for photo in photos),
-        sum(photo.counts[0] > 0 for photo in photos),
-    )
+    counted = [photo for photo in photos if not photo.copy_of]
+    statuses = Counter(photo.status for photo in counted)
+    hummingbirds = sum(photo.counts[0] > 0 for photo in counted)
     birds = f"{statuses['bird']:,} with a bird ({hummingbirds:,} with a hummingbird)"
-    say(f"{count(len(photos), 'photo')}: {birds}, {statuses['blank']:,} blank, {statuses['failed']:,} failed")
+    say(
+        f"{count(len(counted), 'photo')}: {birds}, {statuses['blank']:,} blank, {statuses['failed']:,} failed"
+    )
     say_failed([(photo.file, photo.error) for photo in photos if photo.error is not None])
     if run.replaced:
         replaced = f"{count(len(run.replaced), 'file')}, such as {run.replaced[0]}"

@@ -1,6 +1,5 @@
 """Run a model on a GPU if there is one, and otherwise through ONNX Runtime on the CPU."""
 
-import os
 import shutil
 import threading
 from collections.abc import Sequence
@@ -90,8 +89,7 @@ def softmax(logits: Floats) -> Floats:
 @cache
 def _cores() -> threading.Semaphore:
     """Shared by every model."""
-    limit = os.environ.get("OMP_NUM_THREADS", "")
-    return threading.Semaphore(max(1, int(limit)) if limit.isdecimal() else usable_cores())
+    return threading.Semaphore(usable_cores())
 
 
 def _onnxruntime() -> Any:

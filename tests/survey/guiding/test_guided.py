@@ -91,6 +91,14 @@ def test_photos_without_a_background_fall_back_to_tiles_as_the_estimate_says(
     assert (finder.unguided, finder.first) == (unguided, first)
 
 
+@pytest.mark.parametrize("size", [(32, 32), (4000, 32), (32, 3000), (333, 1201)], ids=str)
+def test_photos_of_any_shape_are_compared(tmp_path, out, size):
+    run = guided(card(tmp_path / "cam", 6, size=lambda n: size), out)
+
+    assert run.estimate().seconds[0] > 0
+    assert {photo.status for photo in run.run()} == {"blank"}
+
+
 def test_the_estimate_notices_a_bird_in_every_photo(tmp_path, out):
     root = card(tmp_path / "cam", 8, dict.fromkeys(range(8), (HERE,)), bird_px=lambda n: 60)
 

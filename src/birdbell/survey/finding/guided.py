@@ -87,16 +87,21 @@ def _look_for_still_birds(search: Search) -> None:
 def _look_at_changes(search: Search, changes: Sequence[Change]) -> list[Change]:
     """Returns those that stand out, yet showed no bird."""
     if surely_seen := [close_up(each.box, search.area, search.frame_wh) for each in changes[:_MISSES]]:
-        search.views.enough_for(surely_seen, round(looks.CLOSE_SHARE * search.settings.input_px))
+        search.views.enough_for(surely_seen, round(_share_for(changes[0]) * search.settings.input_px))
     missed: list[Change] = []
     for change in changes:
         if len(missed) >= (_MISSES_IF_STRONG if change.strength >= _STRONG else _MISSES):
             break
         if not looks.is_explained(search, change.box):
-            looks.look_at_change(search, change.box)
+            looks.look_at_change(search, change.box, _share_for(change))
             missed += [] if looks.is_explained(search, change.box) else [change]
     standing_out = min(_STANDS_OUT_ALWAYS, _STANDS_OUT_FROM + _STANDS_OUT_STEP * len(changes))
     return [change for change in missed if change.strength >= standing_out]
+
+
+def _share_for(change: Change) -> float:
+    """Most faint changes are leaves, and a glance costs little more than half."""
+    return looks.CLOSE_SHARE if change.strength >= _STRONG else looks.GLANCE_SHARE
 
 
 def _follow(search: Search, guide: Guide) -> None:

@@ -11,19 +11,19 @@ from birdbell.survey.finding.search import DOUBTED, Search
 from birdbell.survey.finding.settings import BIRD_THRESHOLD
 from birdbell.survey.finding.windows import close_up
 
-CLOSE_SHARE, _WIDE_SHARE = 0.35, 0.7  # of the detector's usual size
+GLANCE_SHARE, CLOSE_SHARE, _WIDE_SHARE = 0.25, 0.35, 0.6  # of the detector's usual size
 SAME_IOU = 0.3
 LIKELY = 0.5
 _ANOTHER_BIRD = 0.8
-_WIDENED = 2.5
+_WIDENED = 2.0
 
 
-def look_at_change(search: Search, place: Box) -> None:
-    seen = _seen_at(search, place, 1.0, CLOSE_SHARE)
+def look_at_change(search: Search, place: Box, share: float = CLOSE_SHARE) -> None:
+    seen = _seen_at(search, place, 1.0, share)
     if cut := [each for each in seen if is_cut(each, search.area) and each.creature >= LIKELY]:
         # Only a head may have moved. But a leaf that fills the close-up is taken for a bird too.
         whole = max(cut, key=lambda each: each.creature).box
-        seen += [each for each in _seen_at(search, whole, 1.0, _WIDE_SHARE) if each.box.covers(place)]
+        seen += [each for each in _seen_at(search, whole, 1.0, CLOSE_SHARE) if each.box.covers(place)]
     for each in _distinct(search, (each for each in seen if not is_cut(each, search.area))):
         is_open = search.settings.second_look and each.bird < LIKELY and each.creature >= BIRD_THRESHOLD
         recognised = search.judge(each.box).bird if is_open else 0.0

@@ -9,8 +9,7 @@ import cv2
 import numpy as np
 
 from birdbell.photos.boxes import Box
-from birdbell.photos.decode import Pixels
-from birdbell.survey.guiding.sketches import Bands
+from birdbell.survey.guiding.sketches import Band, Bands
 from birdbell.vision.blobs import mask_of
 from birdbell.vision.planes import Picture, Plane, blurred, quantile, size_of, summed
 
@@ -61,15 +60,14 @@ def usual_changes(photos: Sequence[Bands]) -> tuple[float, float]:
     return quantile(lightness, 0.5), quantile(lightness, 0.9)
 
 
-def _novelty(band: Pixels, before: list[Pixels], after: list[Pixels]) -> Plane:
+def _novelty(band: Band, before: list[Band], after: list[Band]) -> Plane:
     """Each pixel is set against whichever neighbour it is most like, so a leaf may sway to and fro."""
     weights = 1 / _restlessness([*before, *after])
 
-    def distance(others: list[Pixels]) -> Plane:
+    def distance(others: list[Band]) -> Plane:
         steps = (cv2.multiply(cv2.absdiff(band, other), weights, dtype=cv2.CV_32F) for other in others)
-        return np.sqrt(
-            reduce(cv2.min, (blurred(summed(cv2.multiply(each, each)), 1.0) for each in steps)) / 3
-        )
+        squares = (blurred(summed(cv2.multiply(each, each)), 1.0) for each in steps)
+        return np.asarray(np.sqrt(reduce(cv2.min, squares) / 3))
 
     if before and after:
         since, until = distance(before), distance(after)
@@ -82,7 +80,7 @@ def _novelty(band: Pixels, before: list[Pixels], after: list[Pixels]) -> Plane:
     return np.asarray(novelty / (_SURROUND_SHARE * surround + (1 - _SURROUND_SHARE)))
 
 
-def _restlessness(bands: list[Pixels]) -> Picture:
+def _restlessness(bands: list[Band]) -> Picture:
     """Each channel's mean step between photos, less the largest, which may be a bird coming and going."""
     steps = [cv2.absdiff(one, other) for one, other in pairwise(bands)]
     total = np.zeros(steps[0].shape, np.float32)
@@ -93,14 +91,14 @@ def _restlessness(bands: list[Pixels]) -> Picture:
         cv2.accumulate(step, total)
     local = blurred(total, 2.0) / (len(steps) - len(largest))
     typical = np.median(local[::8, ::8].reshape(-1, 3), axis=0)
-    return cv2.add(local, (*(typical / 2 + _NOISE_FLOOR_LEVELS).tolist(), 0))
+    return np.asarray(cv2.add(local, (*(typical / 2 + _NOISE_FLOOR_LEVELS).tolist(), 0)))
 
 
 def _peaks(novelty: Plane) -> Iterator[tuple[Change, bool]]:
     """With whether each is larger than a point, which this scale would blur to some size too."""
     count, labels, extents, _ = cv2.connectedComponentsWithStats((novelty > _FRINGE).view(np.uint8))
     strong, peaks = novelty >= FAINTEST, np.zeros(count, np.float32)
-    np.maximum.at(peaks, labels[strong], novelty[strong])
+    np.maximum.at(peaks, labels[strong].astype(np.intp), novelty[strong])
     for label in np.argsort(-peaks, kind="stable")[: min(_MOST_A_SCALE, np.count_nonzero(peaks))]:
         left, top, width, height = extents[label, :4].tolist()
         region = np.s_[top : top + height, left : left + width]

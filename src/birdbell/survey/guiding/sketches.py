@@ -1,10 +1,12 @@
 """What is kept of a photo to compare it with others: its detail at several scales, without its light."""
 
 import math
+from typing import Any
 
 import cv2
 import msgspec
 import numpy as np
+from numpy.typing import NDArray
 
 from birdbell.photos.decode import Pixels
 from birdbell.photos.views import Views
@@ -19,7 +21,8 @@ _SCALES = 5
 _LEVELS_A_UNIT = 100  # of the logarithm, so that one level is a change of 1%
 _DETAIL_PX = 9  # at half a scale's resolution: anything broader is light, or shows at the next scale
 
-Bands = list[Pixels]  # the finest first, each half the size of the last
+Band = NDArray[Any]  # bytes, height x width x 3, with 128 for no detail
+Bands = list[Band]  # the finest first, each half the size of the last
 
 
 class Sketch(msgspec.Struct, frozen=True):
@@ -49,4 +52,4 @@ def sketch_of(photo: Views) -> Sketch:
     pixels = cv2.resize(decoded, size, interpolation=cv2.INTER_LINEAR if is_near else cv2.INTER_AREA)
     shrink = math.ceil(max(size) / _OUTLINE_SIDE_PX)
     small = cv2.resize(pixels, [side // shrink for side in size], interpolation=cv2.INTER_AREA)
-    return Sketch(pixels, blurred(lightness(in_logarithms(small)), 0.7))
+    return Sketch(np.asarray(pixels), blurred(lightness(in_logarithms(np.asarray(small))), 0.7))
