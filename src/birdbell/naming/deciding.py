@@ -20,12 +20,13 @@ from birdbell.naming.records import (
 )
 
 LEAST_KEPT, TINY = 0.001, 1e-12
-LEADS = {BIRD: 20.0, MAMMAL: 35.0}  # how many times likelier than its best rival a group must be
+# How many times likelier than its best rival a group must be. A bird taken for a mammal may be silenced.
+LEADS = {BIRD: 20.0, MAMMAL: 70.0}
 SURE_OF_GROUP = 0.5
-SURE_OF_KIND, LIKELY_KIND = 0.7, 0.4
+LIKELY_KIND, LIKELY_DESPITE_DOUBLES = 0.4, 0.7
 SURE_OF_OWN, LIKELY_OWN = 0.9, 0.6
 AGREEMENT = 0.5  # of the name's probability over all the crops, which the crop that is shown must give it
-LEANS_MAMMAL = 0.3
+LEANS_MAMMAL = 0.25
 EMPTY_CLASSES = {"background", "blank", "empty", "no animal", "none", "nothing"}
 
 
@@ -104,9 +105,10 @@ def _general_name(shares: Mapping[str, float]) -> Name | None:
     if not (group := _sure_group(shares)):
         return None
     share, kind = max((shares.get(name, 0.0), name) for name, each in KINDS.items() if each.group == group)
-    if share < (SURE_OF_KIND if KINDS[kind].has_doubles else LIKELY_KIND):
+    if share < (LIKELY_DESPITE_DOUBLES if KINDS[kind].has_doubles else LIKELY_KIND):
         return Name(group, True, group)
-    return Name(kind, share >= SURE_OF_KIND and not KINDS[kind].has_doubles, group, kind == HUMMINGBIRD)
+    sure = share >= KINDS[kind].sure_from and not KINDS[kind].has_doubles
+    return Name(kind, sure, group, kind == HUMMINGBIRD)
 
 
 def _sure_group(shares: Mapping[str, float]) -> str | None:

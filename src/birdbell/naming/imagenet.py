@@ -20,11 +20,12 @@ class Kind(NamedTuple):
     # ImageNet lacks most garden birds, and gives each the name of one that it has: a yellow warbler is a
     # goldfinch to it, however sharp the photo. Such a name always keeps its question mark.
     has_doubles: bool = False
+    sure_from: float = 0.8  # of its group
 
 
 # A class that is left out, such as the brambling that sparrows are taken for, counts for its group alone.
 KINDS = {
-    HUMMINGBIRD: Kind(BIRD, (94,)),
+    HUMMINGBIRD: Kind(BIRD, (94,), sure_from=0.6),
     "goldfinch": Kind(BIRD, (11,), has_doubles=True),
     "house finch": Kind(BIRD, (12,), has_doubles=True),
     "junco": Kind(BIRD, (13,), has_doubles=True),
@@ -39,9 +40,10 @@ KINDS = {
     "heron": Kind(BIRD, (131, 132, 133)),
     "squirrel": Kind(MAMMAL, (335,)),
     "rabbit": Kind(MAMMAL, (330, 331, 332)),
-    "cat": Kind(MAMMAL, tuple(range(281, 286))),
-    "dog": Kind(MAMMAL, tuple(range(151, 269))),
-    "fox": Kind(MAMMAL, tuple(range(277, 281))),
-    "bear": Kind(MAMMAL, tuple(range(294, 298))),
+    # It has no raccoon, opossum or chipmunk, and takes them for these.
+    "cat": Kind(MAMMAL, tuple(range(281, 286)), sure_from=0.95),
+    "dog": Kind(MAMMAL, tuple(range(151, 269)), sure_from=0.95),
+    "fox": Kind(MAMMAL, tuple(range(277, 281)), sure_from=0.95),
+    "bear": Kind(MAMMAL, tuple(range(294, 298)), sure_from=0.95),
     "deer": Kind(MAMMAL, (351, 352, 353), has_doubles=True),  # it has only antelopes
 }
