@@ -3,6 +3,7 @@
 import os
 import signal
 import threading
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -265,10 +266,13 @@ def test_a_hummingbird_in_a_silenced_squirrels_visit_rings_once(named, before):
 
 
 @pytest.mark.usefixtures("alike")
-def test_a_shot_that_cannot_be_inspected_rings(named):
+@pytest.mark.parametrize(
+    "change", [partial(install, classifier=None), lambda garden: garden.say("/ring all")]
+)
+def test_a_silent_visit_hides_no_bird_once_its_classifier_or_its_silence_is_gone(named, change):
     named.say("/silence mammal")
     named.shoot(SQUIRREL_PHOTO)
-    install(named, None)
+    change(named)
     named.shoot(HUMMINGBIRD_PHOTO, HUMMINGBIRD_PHOTO)
     assert [rang for _, rang in visitors(named)] == [False, True]
 

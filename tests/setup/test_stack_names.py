@@ -38,7 +38,7 @@ def test_doctor_has_the_notifier_run_the_model_and_storing_it_again_mends_a_dama
     sandbox.client("s3").put_object(Bucket=sandbox.outputs["Bucket"], Key=key, Body=b"half")
     assert "checksum is wrong. Run `make deploy NAMES=yes`" in names_line(owner, status=1)
     set_classifier(sandbox.store, classifier)
-    assert "efficientnetv2-s, 0." in names_line(owner, status=0)
+    assert " s a crop" in names_line(owner, status=0)
 
 
 def test_the_report_of_an_export_counts_its_visits_by_kind(user, classifier, tmp_path):

@@ -124,9 +124,8 @@ def _let_ring(transaction: Transaction, subject: Inspection, shot: Shot, now: fl
     if host.hushed is None:  # its alert has yet to go out
         transaction.put(replace(host, hushed=False))
         return
-    best, *runners_up = [each for each in host.visit.best_shots if each.photo != shot.photo] or [
-        host.visit.opening
-    ]
+    others = [each for each in host.visit.best_shots if each.photo != shot.photo]
+    best, *runners_up = others or [host.visit.opening]
     transaction.put(
         replace(host, hushed=False, visit=replace(host.visit, best=best, runners_up=tuple(runners_up)))
     )

@@ -108,7 +108,7 @@ def _place_hit(
                 _post_inspection(transaction, judgement, visit.id)
         else:
             post_alert(transaction, replace(sighting, late=False), now)
-            may_hide = config.names.silent and sighting.hushed is not False
+            may_hide = config.names.silent if sighting.hushed is None else sighting.hushed
             if may_hide and (shots := _unseen_shots(joined, visit.id, nearby)):
                 _post_inspection(transaction, judgement, visit.id, shots)
     if joined.opened and outcome.late:
