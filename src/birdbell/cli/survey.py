@@ -22,12 +22,12 @@ if TYPE_CHECKING:
 
 _FINDING = ("detector", "classifier", "search", "slice_size", "both_passes")
 _DOUBTS = {
-    "few photos": "too few photos of one size for a background, so those fall back to tiles.",
-    "unrelated": "its photos are too unlike each other for a background, so all fall back to tiles.",
-    "partly unrelated": "some photos are unlike their neighbours, and those fall back to tiles.",
-    "moved": "the camera moved, or night fell. Each new view's first photo falls back to tiles.",
+    "few photos": "too few photos of one size for a background, so those fall back to {}.",
+    "unrelated": "its photos are too unlike each other for a background, so all fall back to {}.",
+    "partly unrelated": "some photos are unlike their neighbours, and those fall back to {}.",
+    "moved": "the camera moved, or night fell. Each new view's first photo falls back to {}.",
     "bird in every photo": "a bird is in every photo sampled, so the background may hold it. "
-    "Tiles search the first photo, and each bird is followed from there.",
+    "The first photo falls back to {}, and each bird is followed from there.",
 }
 
 
@@ -98,14 +98,13 @@ def survey(
     statuses = Counter(photo.status for photo in counted)
     hummingbirds = sum(photo.counts[0] > 0 for photo in counted)
     birds = f"{statuses['bird']:,} with a bird ({hummingbirds:,} with a hummingbird)"
-    say(
-        f"{count(len(counted), 'photo')}: {birds}, {statuses['blank']:,} blank, {statuses['failed']:,} failed"
-    )
+    others = f"{statuses['blank']:,} blank, {statuses['failed']:,} failed"
+    say(f"{count(len(counted), 'photo')}: {birds}, {others}")
     say_failed([(photo.file, photo.error) for photo in photos if photo.error is not None])
     if run.replaced:
         replaced = f"{count(len(run.replaced), 'file')}, such as {run.replaced[0]}"
         say(f"Another photo now has the name, and the row, of {replaced}. Give each card its own folder.")
-    for notice in notices(photos, run.deployments):
+    for notice in notices(photos, run.deployments, are_failures_said=True):
         say(notice)
     say(f'The tables are in {out}. Next: birdbell report "{out}"')
 
@@ -136,9 +135,10 @@ def _say_plan(run: "Survey", cluster: "Cluster | None") -> None:
         say("Every photo has been searched already.")
         return
     estimate = run.estimate(progress)
+    instead = "the direct pass" if run.settings.finding.slice_size == "off" else "tiles"
     for camera, doubts in estimate.doubts.items():
         for doubt in doubts:
-            say(f"{camera}: {_DOUBTS[doubt]}")
+            say(f"{camera}: {_DOUBTS[doubt].format(instead)}")
     threads = min(cluster.threads(), len(plan.stretches)) if cluster else usable_cores()
     if not threads:
         say("The cluster has no worker yet; the survey waits for one.")

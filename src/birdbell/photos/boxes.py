@@ -41,6 +41,13 @@ class Box(NamedTuple):
     def intersection(self, other: "Box") -> "Box":
         return Box(*map(max, self[:2], other[:2]), *map(min, self[2:], other[2:]))
 
+    def window(self, wide: float, high: float, within: "Box") -> "Box":
+        """One of that size about the same centre, moved or cut only to stay `within`."""
+        wide, high, (x, y) = min(within.width, wide), min(within.height, high), self.centre
+        left = min(max(within.x1, x - wide / 2), within.x2 - wide)
+        top = min(max(within.y1, y - high / 2), within.y2 - high)
+        return Box(left, top, left + wide, top + high)
+
     def shared_area(self, other: "Box") -> float:
         return self.intersection(other).area
 

@@ -5,7 +5,7 @@ import math
 
 from PIL import Image, ImageDraw
 
-from birdbell.photos.boxes import Box
+from birdbell.photos.boxes import WHOLE_FRAME, Box
 from birdbell.photos.decode import decode_image
 from birdbell.photos.header import header_of, open_photo
 
@@ -20,10 +20,7 @@ def window_around(box: Box, width: int, height: int) -> Box:
     """A 4:3 window centred on the box, moved or cut only to stay inside the frame."""
     across = ROOM_AROUND * max(box.width * width, box.height * height * ASPECT)
     across = max(across, NARROWEST * max(width, height))
-    wide, high = min(1.0, across / width), min(1.0, across / ASPECT / height)
-    x, y = box.centre
-    left, top = min(max(0.0, x - wide / 2), 1 - wide), min(max(0.0, y - high / 2), 1 - high)
-    return Box(left, top, left + wide, top + high)
+    return box.window(across / width, across / ASPECT / height, WHOLE_FRAME)
 
 
 def decode_for_crop(data: bytes, box: Box, side_px: int) -> tuple[Image.Image, Box]:

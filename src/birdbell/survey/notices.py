@@ -16,10 +16,13 @@ _FLAGS = {
 }
 
 
-def notices(photos: Sequence[Photo], deployments: Sequence[Deployment]) -> list[str]:
+def notices(
+    photos: Sequence[Photo], deployments: Sequence[Deployment], are_failures_said: bool = False
+) -> list[str]:
+    failed = [] if are_failures_said else [photo for photo in photos if photo.error is not None]
     flagged = [photo for photo in photos if photo.flags and not photo.copy_of]
     found = {
-        "Could not be read (see the error column)": [photo for photo in photos if photo.error is not None],
+        "Could not be read (see the error column)": failed,
         "The same bytes as another photo (see copy_of), and so not counted again in the report": [
             photo for photo in photos if photo.copy_of
         ],

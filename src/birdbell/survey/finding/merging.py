@@ -46,8 +46,8 @@ def _merged_once(sightings: list[Sighting], area: Box) -> list[Sighting]:
 def _are_one(one: Sighting, other: Sighting, area: Box) -> bool:
     if not one.box.shared_area(other.box):
         return False
-    seen_by_both = _common(one.window, other.window)
-    first, second = _common(one.box, seen_by_both), _common(other.box, seen_by_both)
+    seen_by_both = one.window.intersection(other.window)
+    first, second = one.box.intersection(seen_by_both), other.box.intersection(seen_by_both)
     if one.window != other.window and (is_cut(one, area) or is_cut(other, area)):
         return first.iou(second) >= _SAME_IOU_IF_CUT
     is_nested = first.shared_area(second) >= _INSIDE * min(first.area, second.area)
@@ -79,10 +79,6 @@ def is_cut(sighting: Sighting, area: Box) -> bool:
         abs(side - edge) <= margin < abs(edge - limit)
         for side, edge, limit, margin in zip(sighting.box, window, area, margins, strict=True)
     )
-
-
-def _common(one: Box, other: Box) -> Box:
-    return Box(*map(max, one[:2], other[:2]), *map(min, one[2:], other[2:]))
 
 
 def _around(one: Box, other: Box) -> Box:

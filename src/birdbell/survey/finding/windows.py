@@ -36,11 +36,7 @@ def close_up(box: Box, area: Box, frame_wh: Size, widened: float = 1.0) -> Box:
     """A square around the box, moved or cut only to stay inside `area`."""
     width, height = frame_wh
     side_px = widened * max(_ROOM_AROUND * max(box.width * width, box.height * height), _SMALLEST_CLOSE_UP_PX)
-    wide, high = min(area.width, side_px / width), min(area.height, side_px / height)
-    x, y = box.centre
-    left = min(max(area.x1, x - wide / 2), area.x2 - wide)
-    top = min(max(area.y1, y - high / 2), area.y2 - high)
-    return Box(left, top, left + wide, top + high)
+    return box.window(side_px / width, side_px / height, area)
 
 
 def _spans(start: int, end: int, side_px: int, overlap: float) -> list[tuple[int, int]]:
