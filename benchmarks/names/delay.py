@@ -86,7 +86,7 @@ def _first_alert(sender: Sender, state: str) -> tuple[float, float]:
 
     def post(transaction: Transaction, visit: str) -> None:
         shot = Shot("photo", now := time.time(), BOX, 1.0)
-        transaction.put(replace(transaction.get(Chat, "1") or Chat(1, "Chat", 0), next_send_at=0))
+        transaction.put(replace(transaction.get(Chat, "1") or Chat(1, "Chat", 0), next_send_at=0, slots=()))
         post_alert(transaction, Sighting("bath", Visit(visit, now, now, 1, shot, shot), 1, 30, now), now)
 
     if state == "warm":

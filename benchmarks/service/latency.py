@@ -8,7 +8,7 @@ import click
 
 from benchmarks.service import footage
 from benchmarks.service.rig import Rig, ended_s, rig, spread
-from birdbell.live.delivery import SPACING_S
+from birdbell.live.pace import SPACING_S
 from sandbox.artifacts import LAMBDA_PYTHON
 from sandbox.stack import Phone
 

@@ -54,7 +54,7 @@ def test_a_long_visit_with_duplicated_and_shuffled_events_gives_one_alert(garden
     events = [keys[0], keys[-1], *random.Random(seed).sample(keys * 2, 80)]
     for key in events:
         judge_photo(garden.store, key)
-        garden.sender.drain(patience_s=0)
+        garden.sender.drain(patient=False)
         garden.clock.sleep(0.1)
     garden.wait(120)
     (alert,) = garden.alerts()

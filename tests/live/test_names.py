@@ -13,6 +13,7 @@ from birdbell.live.audience import Chat, Household
 from birdbell.live.judge import judge_photo
 from birdbell.live.namer import FIRST_REST_S, Namer
 from birdbell.live.outbox import Letter
+from birdbell.live.pace import GROUP_SPACING_S, SPACING_S
 from birdbell.live.records import Sighting
 from birdbell.models.installed import sha256_of
 from birdbell.naming.network import Network
@@ -297,3 +298,38 @@ def test_a_users_model_names_its_own_classes_as_text(garden, tmp_path):
         ("🐦 Visitor", True),
     ]
     assert "<b>anna's & co</b> 1" in garden.say("/today")[0].text
+
+
+@pytest.mark.parametrize("in_group", [False, True])
+@pytest.mark.parametrize("after_turns", [0.2, 1.02], ids=["while it waits its turn", "just after it"])
+def test_a_naming_edit_does_not_hold_up_another_cameras_first_alert(
+    garden, classifier, monkeypatch, in_group, after_turns
+):
+    if in_group:
+        garden.store.transact(lambda transaction: transaction.delete(*transaction.query(Chat)))
+        garden.chat = garden.pair(garden.telegram.group())
+    garden.add_camera("Pond")
+    for camera in ("Bath", "Pond"):
+        garden.shoot(empty(), camera=camera, every_s=20)
+    install(garden, classifier, warm=False)
+    send_first(garden, HUMMINGBIRD_PHOTO)
+    garden.sender.prepare_names()
+    spacing_s, sleep, began = (
+        GROUP_SPACING_S if in_group else SPACING_S,
+        garden.clock.sleep,
+        garden.clock.now(),
+    )
+    unsent = [garden.upload(SQUIRREL_PHOTO, camera="Pond")]
+
+    def sleep_while_it_comes(seconds):
+        sleep(seconds)
+        if unsent and garden.clock.now() >= began + after_turns * spacing_s:
+            judge_photo(garden.store, unsent.pop())
+
+    monkeypatch.setattr(garden.clock, "sleep", sleep_while_it_comes)
+    while unsent:
+        garden.sender.drain()
+        garden.clock.sleep(0.05)
+    garden.sender.drain()
+    assert garden.alerts()[1].sent_at - began < spacing_s + 0.3  # as without names
+    assert (visitors(garden)[0], garden.telegram.refused) == (("🐦 Hummingbird", True), [])

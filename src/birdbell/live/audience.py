@@ -56,6 +56,7 @@ class Chat(Record, frozen=True):
     next_send_at: float = 0.0
     rang_at: tuple[float, ...] = ()
     trouble: str = ""  # why Telegram last refused to deliver here
+    slots: tuple[float, ...] = ()  # when its last few messages and edits went out
 
     @property
     def address(self) -> tuple[str]:

@@ -1,6 +1,6 @@
 """Bring one leased letter to each chat, at the pace that Telegram allows."""
 
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from msgspec.structs import replace
 
@@ -16,10 +16,10 @@ from birdbell.alerts.messenger import (
 from birdbell.live.audience import RINGS_AN_HOUR, Chat, Household, household_in, migrate_chat
 from birdbell.live.drafts import Draft
 from birdbell.live.outbox import Letter, Receipt, VisitAlert
+from birdbell.live.pace import booked, burst_s, turn_in
 from birdbell.storage.store import Store, Transaction
 
 LEASE_S = 90.0
-SPACING_S, GROUP_SPACING_S = 1.1, 3.1  # Telegram allows one a second, and twenty a minute in a group
 LONGEST_WAIT_S = 3.5
 RECEIPT_TRIES = 5
 
@@ -28,7 +28,7 @@ class Result(NamedTuple):
     reached: bool  # some chat has it
     retry_at: float | None = None
     error: str = ""
-    awaits_name: bool = False  # it is tried again for that alone
+    awaits: Literal["", "name", "turn"] = ""  # what its edit waits for, if it is tried again for that alone
 
 
 class LeaseLostError(Exception):
@@ -65,7 +65,8 @@ class Delivery:
         reached = bool(receipts) or any(result.reached for result in results)
         errors = [result.error for result in (retries or results) if result.error]
         retry_at = min((result.retry_at or 0.0 for result in retries), default=None)
-        return Result(reached, retry_at, errors[0] if errors else "")
+        only_edits_wait = retries and all(result.awaits for result in retries)
+        return Result(reached, retry_at, errors[0] if errors else "", "turn" if only_edits_wait else "")
 
     def _to_chat(self, chat: Chat, household: Household, draft: Draft, receipt: Receipt | None) -> Result:
         try:
@@ -77,7 +78,8 @@ class Delivery:
                 # A group may forbid pictures.
                 self._show(chat, household, draft._replace(picture=lambda: None), receipt)
         except _NotYetError as wait:
-            return Result(False, wait.until)
+            is_soon = wait.until <= self.store.clock.now() + burst_s(chat)
+            return Result(False, wait.until, awaits="turn" if receipt and is_soon else "")
         except SlowDownError as error:
             until = self.store.clock.now() + error.retry_after_s
             self.store.update(
@@ -97,11 +99,14 @@ class Delivery:
         return Result(True)
 
     def _show(self, chat: Chat, household: Household, draft: Draft, receipt: Receipt | None) -> None:
-        picture = draft.picture() if not receipt or receipt.picture != draft.picture_id else None
+        needs_picture = not receipt or receipt.picture != draft.picture_id
+        if receipt and (needs_picture or receipt.html != draft.message.html):
+            _turn_within_reach(chat, self.store.clock.now(), is_edit=True)  # or it would be drawn in vain
+        picture = draft.picture() if needs_picture else None
         message = draft.message._replace(picture=picture)
         if receipt and not picture and receipt.html == message.html:
             return
-        chat = self._wait_for_turn(chat)
+        chat = self._wait_for_turn(chat, is_edit=bool(receipt))
         now = self.store.clock.now()
         ring = not receipt and draft.ring and chat.may_ring(household, now, self.letter.is_held_up(now))
         if receipt:
@@ -122,7 +127,7 @@ class Delivery:
             self.letter.id, chat.id, message_id, self.store.clock.now(), message.html, lasting=lasting
         )
 
-    def _wait_for_turn(self, chat: Chat) -> Chat:
+    def _wait_for_turn(self, chat: Chat, is_edit: bool) -> Chat:
         """Book the chat's next slot and renew the lease in one commit, then sleep until the slot."""
 
         def book(transaction: Transaction) -> tuple[Chat, Letter, float]:
@@ -132,13 +137,9 @@ class Delivery:
                 raise LeaseLostError
             if not latest:  # it has just moved or been unpaired: look again
                 raise _NotYetError(now)
-            if latest.next_send_at > now + LONGEST_WAIT_S:
-                raise _NotYetError(latest.next_send_at)
-            slot, renewed = max(now, latest.next_send_at), replace(self.letter, leased_until=now + LEASE_S)
-            transaction.put(
-                replace(latest, next_send_at=slot + (GROUP_SPACING_S if chat.id < 0 else SPACING_S))
-            )
-            transaction.put(renewed)
+            slot = _turn_within_reach(latest, now, is_edit)
+            transaction.put(booked(latest, slot, is_edit))
+            transaction.put(renewed := replace(self.letter, leased_until=now + LEASE_S))
             return latest, renewed, slot
 
         latest, self.letter, slot = self.store.transact(book)
@@ -163,3 +164,10 @@ class Delivery:
                 if tries == RECEIPT_TRIES:
                     raise
                 self.store.clock.sleep(0.2 * 2**tries)
+
+
+def _turn_within_reach(chat: Chat, now: float, is_edit: bool) -> float:
+    """The sender never sleeps on an edit, since a new alert may come meanwhile."""
+    if (turn := turn_in(chat, is_edit)) > now + (0.0 if is_edit else LONGEST_WAIT_S):
+        raise _NotYetError(turn)
+    return max(now, turn)

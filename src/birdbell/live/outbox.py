@@ -69,6 +69,7 @@ class Letter(Record, frozen=True):
     shown: bool = False  # it has reached someone, so it gives way to those that have not
     error: str = ""
     owed: bool = False  # some chat could not take it yet, and must not wait for a name as well
+    awaits_turn: bool = False  # its edit is due in a moment
 
     @property
     def address(self) -> tuple[str]:

@@ -20,10 +20,11 @@ from birdbell.storage.store import Store, Transaction, UnreadableRecordError
 GIVE_UP_AFTER_S = 6 * HOUR_S
 LONGEST_BACKOFF_S = 60.0
 PATIENCE_S = 4.0  # a letter due this soon is waited for, rather than left to the next tick
+LOOK_EVERY_S = 0.1  # meanwhile, for new letters: the stream brings none until this invocation ends
 HOLD_S = 1.0
 CRASHES_WITH_PICTURE, MOST_CRASHES = 2, 8
 PASSING_ERROR_S = 120.0  # a dropped connection is not worth an email
-AWAITING_NAME = Result(reached=True, retry_at=0.0, awaits_name=True)
+AWAITING_NAME = Result(reached=True, retry_at=0.0, awaits="name")
 
 log = logging.getLogger(__name__)
 
@@ -40,7 +41,7 @@ class Sender:
         """Load the classifier, or let go of one that has been removed. It can take seconds."""
         self.namer.prepare(household_in(self.store.read()).classifier)
 
-    def drain(self, budget_s: float = 25.0, patience_s: float = PATIENCE_S) -> None:
+    def drain(self, budget_s: float = 25.0, patient: bool = True) -> None:
         """Deliver what is due, new alerts first. No letter is begun after `budget_s`."""
         clock = self.store.clock
         deadline = clock.now() + budget_s
@@ -48,8 +49,8 @@ class Sender:
             free = [letter for letter in self.store.read().query(Letter) if letter.leased_until <= now]
             if due := [letter for letter in free if letter.due_at <= now]:
                 self.deliver(min(due, key=partial(_urgency, now=now)).id)
-            elif soon := [each.due_at for each in free if not each.shown and each.due_at <= now + patience_s]:
-                clock.sleep(min(0.5, min(soon) - now + 0.001))
+            elif patient and (soon := [each.due_at for each in free if _is_worth_waiting_for(each, now)]):
+                clock.sleep(min(LOOK_EVERY_S, min(soon) - now + 0.001))
             else:
                 return
 
@@ -131,7 +132,8 @@ class Sender:
         letter = replace(
             held, leased_until=0.0, crashes=0, shown=held.shown or result.reached, error=result.error
         )
-        letter = replace(letter, owed=result.retry_at is not None and not result.awaits_name)
+        owed = result.retry_at is not None and not result.awaits
+        letter = replace(letter, owed=owed, awaits_turn=result.awaits == "turn")
         if result.retry_at is not None and result.error:
             since = letter.failing_since or now
             letter = replace(letter, failing_since=since)
@@ -156,6 +158,10 @@ def _send(reads: Transaction, delivery: Delivery, drafted: Draft) -> Result:
     if delivery.letter.crashes >= CRASHES_WITH_PICTURE:  # perhaps drawing it is what kills the process
         drafted = drafted._replace(picture=lambda: None)
     return delivery.to_everyone(reads, drafted)
+
+
+def _is_worth_waiting_for(letter: Letter, now: float) -> bool:
+    return letter.awaits_turn or (not letter.shown and letter.due_at <= now + PATIENCE_S)
 
 
 def _urgency(letter: Letter, now: float) -> tuple[bool, bool, float, str]:

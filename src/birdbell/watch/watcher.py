@@ -165,7 +165,7 @@ class Watcher:
 
     def _send_due(self) -> None:
         if self._may_send():
-            self._sender.drain(budget_s=1.0, patience_s=0.0)
+            self._sender.drain(budget_s=1.0, patient=False)
 
     def _tick(self) -> None:
         tick(self.store, self._judge_again)
