@@ -17,6 +17,7 @@ from birdbell.models.squares import SIDE_PX
 from birdbell.naming import worker
 
 LONGEST_RUN_S = 30.0  # the first includes the loading
+WATCH_STEPS = 30
 
 
 class Network:
@@ -37,16 +38,14 @@ class Network:
 
     def run(self, square: Image.Image) -> list[list[float]]:
         """Each graph's logits."""
-        watchdog = threading.Timer(LONGEST_RUN_S, self._process.kill)
-        watchdog.daemon = True
-        watchdog.start()
+        threading.Thread(target=self._watch, args=(answered := threading.Event(),), daemon=True).start()
         try:
             with suppress(OSError):  # it has ended, and its last words say why
                 self._pictures.write(square.tobytes())
                 self._pictures.flush()
             line = self._replies.readline()
         finally:
-            watchdog.cancel()
+            answered.set()
         if not line:
             cause = f"it crashed, ran out of memory or took over {LONGEST_RUN_S:.0f} s"
             raise BirdbellError(f"Its process ended with status {self._process.wait()}: {cause}")
@@ -54,6 +53,11 @@ class Network:
         if isinstance(reply, str):
             raise BirdbellError(f"OpenCV cannot run it: {reply}")
         return reply
+
+    def _watch(self, answered: threading.Event) -> None:
+        """In steps, so that the time for which Lambda freezes both processes counts as only one."""
+        if not any(answered.wait(LONGEST_RUN_S / WATCH_STEPS) for _ in range(WATCH_STEPS)):
+            self._process.kill()
 
     def close(self) -> None:
         self._process.kill()
