@@ -7,6 +7,7 @@ from urllib.parse import parse_qsl
 
 import boto3
 import pytest
+from botocore.exceptions import ConnectionClosedError
 from moto import mock_aws
 
 from birdbell.cli.deploy import deploy
@@ -119,6 +120,17 @@ def test_a_model_that_cannot_be_prepared_does_not_stop_the_deploy_but_a_wrong_fo
         "--names", tmp_path, answers=[""], status=2
     )
     assert not deployer.ran
+
+
+def test_an_upload_that_fails_does_not_keep_the_bot_from_being_set_up(deployer, tmp_path, monkeypatch):
+    def drop(*_):
+        raise ConnectionClosedError(endpoint_url="S3")
+
+    general_model(tmp_path / "models")
+    monkeypatch.setattr("birdbell.stack.classifiers._uploaded", drop)
+    output = deployer.run(answers=["", "y"])
+    assert "The model could not be uploaded" in output
+    assert ("Visitors are not named" in output, len(deployer.set_ups)) == (True, 1)
 
 
 def test_the_budget_is_made_replaced_and_removed(monkeypatch):

@@ -148,9 +148,13 @@ def _classifier(choice: str) -> Classifier | None:
 
 def _store_classifier(stack: Stack, classifier: Classifier | None, has_names: bool) -> None:
     if classifier:
-        say("Uploading the model.")
-    if classifier or not has_names:
-        set_classifier(stack.store, classifier)
+        say("Uploading the model, which takes a few minutes on a slow line.")
+        try:
+            set_classifier(stack.store, classifier)
+        except (BotoCoreError, ClientError) as error:
+            say(f"The model could not be uploaded: {error}")
+    elif not has_names:
+        set_classifier(stack.store, None)
     stored = household_in(stack.store.read()).classifier
     state = f"Visitors are named by {stored.description}" if stored else "Visitors are not named"
     say(f"{state}. `make deploy NAMES=…` changes that: yes, no, or a folder that `birdbell train` saved.")

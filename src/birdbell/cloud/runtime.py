@@ -26,8 +26,8 @@ S3_CONFIG = CLIENT_CONFIG.merge(
 clock: Clock = SystemClock()  # the sandbox puts its own here
 
 
-def store_on(aws: boto3.Session, table: str, bucket: str) -> Store:
-    return Store(_table_on(aws, table), S3Objects(aws.client("s3", config=S3_CONFIG), bucket), clock)
+def store_on(aws: boto3.Session, table: str, bucket: str, s3_config: Config = S3_CONFIG) -> Store:
+    return Store(_table_on(aws, table), S3Objects(aws.client("s3", config=s3_config), bucket), clock)
 
 
 def function_records() -> Records:

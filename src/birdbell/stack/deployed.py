@@ -6,12 +6,16 @@ from typing import NamedTuple
 
 import boto3
 import msgspec
+from botocore.config import Config
 from botocore.exceptions import ClientError
 
-from birdbell.cloud.runtime import CLIENT_CONFIG, store_on
+from birdbell.cloud.runtime import CLIENT_CONFIG, S3_CONFIG, store_on
 from birdbell.errors import BirdbellError
 from birdbell.storage.store import Store
 from birdbell.telegram.api import BotApi
+
+# A home's line stalls, and sending a body may pause no longer than connecting may take.
+HOME_S3_CONFIG = S3_CONFIG.merge(Config(connect_timeout=30, read_timeout=60))
 
 
 class Outputs(msgspec.Struct, frozen=True, rename="pascal"):
@@ -41,7 +45,7 @@ class Stack:
 
     @cached_property
     def store(self) -> Store:
-        return store_on(self.session, self.outputs.table, self.outputs.bucket)
+        return store_on(self.session, self.outputs.table, self.outputs.bucket, HOME_S3_CONFIG)
 
     def bot_token(self) -> str | None:
         ssm = self.session.client("ssm", config=CLIENT_CONFIG)
