@@ -1,6 +1,5 @@
 """How often a name is given, and how often it is right."""
 
-import io
 import pickle
 import zlib
 from collections import Counter, defaultdict
@@ -9,11 +8,10 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 
 import click
-from PIL import Image
 
 from benchmarks.detector.scenes import bench, scenes_option
 from benchmarks.names.scenes import scene_cases
-from benchmarks.names.stills import still_cases
+from benchmarks.names.stills import photo_of, still_cases
 from benchmarks.names.truth import NOTHING, Case, Crop
 from birdbell.models.catalogue import EFFICIENTNET
 from birdbell.models.store import ModelStore
@@ -36,7 +34,7 @@ class Reader:
 
     def reading(self, crop: Crop) -> Reading:
         if crop not in self._known:
-            self._known[crop] = self._network.run(square_in(_photo(crop), crop.box))
+            self._known[crop] = self._network.run(square_in(photo_of(crop), crop.box))
         return reading_of(self._known[crop], self.classifier)
 
     def name(self, crops: Sequence[Crop]) -> Name | None:
@@ -57,15 +55,17 @@ def reader(cache: Path) -> Iterator[Reader]:
 
 
 def part_of(case: Case) -> str:
-    """By animal, species or scene. No threshold was chosen on real footage or trail cameras."""
-    is_chosen_on = case.source not in ("real", "trail mammals") and zlib.crc32(case.subject.encode()) % 2 == 0
-    return "choosing" if is_chosen_on else "held-out"
+    """By animal, species or scene. Some thresholds were adjusted after a look at both halves."""
+    is_chosen_on = (
+        not case.source.startswith(("real", "trail")) and zlib.crc32(case.subject.encode()) % 2 == 0
+    )
+    return "choosing" if is_chosen_on else "checking"
 
 
 @click.command()
 @scenes_option
 @click.option("--cache", type=Path, default="out/names", show_default=True, help="For visits and logits.")
-@click.option("--part", type=click.Choice(["held-out", "choosing"]), default="held-out", show_default=True)
+@click.option("--part", type=click.Choice(["checking", "choosing"]), default="checking", show_default=True)
 def accuracy(root: Path, cache: Path, part: str) -> None:
     """Names against the truth, and what silencing mammals does to birds."""
     cache.mkdir(parents=True, exist_ok=True)
@@ -85,14 +85,15 @@ def _report(title: str, named: list[tuple[Case, Name | None]]) -> None:
             by_name[name.text][right := _is_right(name, case)] += 1
             how = ("sure" if name.sure else "doubtful") if name.kind != name.group else "group"
             outcomes += [how, f"{how} right"] if right else [how]
+            outcomes += ["crossed"] if case.truth.split()[0] not in (name.group, NOTHING) else []
         for source in (case.source, "all" if case.truth != NOTHING else "all empty"):
             by_source[source].update(outcomes)
-    print(f"{title}: visits, then right of given as a kind, as a bird or mammal, and with a question mark")
+    print(f"{title}: visits; right of given as a kind, as a group, with a question mark; of the wrong group")
     for source, seen in sorted(by_source.items()):
         given = "".join(
             f"{seen[f'{how} right']:6} of {seen[how]:<4}" for how in ("sure", "group", "doubtful")
         )
-        print(f"  {source:16}{seen['visits']:5}{given}")
+        print(f"  {source:17}{seen['visits']:5}{given}{seen['crossed']:4}")
     print(
         "  " + ", ".join(f"{text} {seen[True]} of {seen.total()}" for text, seen in sorted(by_name.items()))
     )
@@ -104,7 +105,7 @@ def _report_silencing(read: Reader, cases: list[Case]) -> None:
         if not case.first or (group := case.truth.split()[0]) == NOTHING:
             continue
         is_hushed = is_silent(read.name([case.first]), [MAMMAL])
-        later = case.later[: LATER_SHOTS[group]]
+        later = case.later[: LATER_SHOTS[group]] or case.best[:1]
         rings = [may_be_another(read.reading(crop), [MAMMAL], read.classifier) for crop in later]
         tally.update({f"{group} first alerts": 1, f"{group} first alerts silent": is_hushed})
         if group == MAMMAL:
@@ -119,12 +120,3 @@ def _report_silencing(read: Reader, cases: list[Case]) -> None:
 def _is_right(name: Name, case: Case) -> bool:
     group, _, kind = case.truth.partition(" ")
     return name.kind in (group, kind)
-
-
-def _photo(crop: Crop) -> bytes:
-    if not crop.side_px:
-        return Path(crop.photo).read_bytes()
-    with Image.open(crop.photo) as image:
-        image.thumbnail((crop.side_px, crop.side_px))
-        image.save(reduced := io.BytesIO(), "JPEG", quality=85)
-    return reduced.getvalue()

@@ -24,7 +24,10 @@ def scene_cases(root: Path, cache: Path) -> Iterator[Case]:
             for folder in folders(root, family, seed):
                 if not (saved := cache / f"{folder.name}-{seed}.json").exists():
                     saved.write_bytes(msgspec.json.encode(list(_cases_in(folder, seed))))
-                yield from msgspec.json.decode(saved.read_bytes(), type=list[Case])
+                for case in msgspec.json.decode(saved.read_bytes(), type=list[Case]):
+                    yield case
+                    for crop in case.later if case.source == "real" else ():  # any might have come alone
+                        yield Case("real, each shot", case.subject, case.truth, [crop], crop)
 
 
 def _cases_in(folder: Path, seed: int) -> Iterator[Case]:

@@ -13,6 +13,7 @@ class Crop(NamedTuple):
     photo: str
     box: Box
     side_px: int | None = None  # the photo is first reduced to this
+    flaw: str = ""  # and then given one of `stills.FLAWS`
 
 
 class Case(msgspec.Struct):

@@ -34,6 +34,9 @@ def text_of(*readings, classifier=GENERAL):
         ({HUMMINGBIRD: 9}, "Hummingbird"),
         ({HUMMINGBIRD: 9, BRAMBLING: 9}, "Hummingbird?"),
         ({GOLDFINCH: 9}, "Goldfinch?"),
+        ({GOLDFINCH: 9, BRAMBLING: 7.5}, "Bird"),
+        ({BRAMBLING: 9, WALL: 4}, "Bird"),
+        ({SQUIRREL: 9, WALL: 4}, None),
         ({BRAMBLING: 9}, "Bird"),
         ({SQUIRREL: 9}, "Squirrel"),
         ({MARMOT: 9}, "Mammal"),
@@ -62,6 +65,10 @@ def test_clear_crops_settle_a_doubtful_one_but_never_overrule_the_one_shown():
         (("blue_tit", "wren"), WALL, (9, 0), None),
         (("blue_tit", "wren"), SQUIRREL, (9, 0), "Squirrel"),
         (("red_squirrel", "wren"), SQUIRREL, (9, 0), "Red squirrel"),
+        (("red_squirrels", "wren"), BRAMBLING, (9, 0), "Bird"),
+        (("chipmunk", "Empty"), BRAMBLING, (9, 0), "Bird"),
+        (("fox_sparrow", "wren"), BRAMBLING, (9, 0), "Fox sparrow"),
+        (("catbird", "wren"), TABBY, (9, 0), "Cat"),
         (("bee", "Empty"), WALL, (9, 0), "Bee"),
         (("bee", "Empty"), WALL, (0, 9), None),
     ],
@@ -71,9 +78,16 @@ def test_a_users_model_names_only_what_it_can_have_learned(labels, general, logi
     assert text_of(reading({general: 9}, *logits, classifier=classifier), classifier=classifier) == text
 
 
+def test_silencing_mammals_covers_those_of_a_users_model():
+    classifier = own("red_squirrel", "wren")
+    read = reading({SQUIRREL: 9}, 9, 0, classifier=classifier)
+    assert is_silent(name_from(read, [], classifier), ["mammal"])
+    assert not may_be_another(read, ["mammal"], classifier)
+
+
 @given(
     st.dictionaries(
-        st.sampled_from([BRAMBLING, GOLDFINCH, HUMMINGBIRD, TABBY, SQUIRREL, WALL]), st.floats(0, 5)
+        st.sampled_from([BRAMBLING, GOLDFINCH, HUMMINGBIRD, TABBY, SQUIRREL, WALL]), st.floats(0, 9)
     )
 )
 def test_with_every_mammal_silenced_whatever_may_well_be_a_bird_rings(logits):

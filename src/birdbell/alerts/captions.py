@@ -90,7 +90,8 @@ def _visitor(name: Name | None) -> str:
     if not name:
         return "🐦 Visitor"
     has_article = name.sure and (name.group == MAMMAL or (name.group, name.kind) == (BIRD, BIRD))
-    words = f"A {name.kind}" if has_article else user_text(name.text)
+    article = "An" if name.kind[0].lower() in "aeiou" else "A"
+    words = f"{article} {user_text(name.kind)}" if has_article else user_text(name.text)
     return f"{'🐾' if name.group == MAMMAL else '🐦'} {words}"
 
 

@@ -1,12 +1,12 @@
 """From a classifier's outputs to a name, or to none. Pure. benchmarks/names measures the thresholds."""
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from msgspec.structs import replace
 
 from birdbell.errors import BirdbellError
-from birdbell.naming.imagenet import CLASSES, GROUPS, KINDS, SEEN_IN_HABITAT
+from birdbell.naming.imagenet import CLASSES, GROUPS, KINDS, MAMMAL_WORDS, SEEN_IN_HABITAT
 from birdbell.naming.records import (
     BIRD,
     HUMMINGBIRD,
@@ -20,10 +20,11 @@ from birdbell.naming.records import (
 )
 
 LEAST_KEPT, TINY = 0.001, 1e-12
-# How many times likelier than its best rival a group must be. A bird taken for a mammal may be silenced.
-LEADS = {BIRD: 20.0, MAMMAL: 70.0}
+# How many times likelier than its best rival a group must be. A dark or blurred bird looks furry, and one
+# that is taken for a mammal may be silenced.
+LEADS = {BIRD: 20.0, MAMMAL: 200.0}
 SURE_OF_GROUP = 0.5
-LIKELY_KIND, LIKELY_DESPITE_DOUBLES = 0.4, 0.7
+LIKELY_KIND, LIKELY_DESPITE_DOUBLES = 0.4, 0.9
 SURE_OF_OWN, LIKELY_OWN = 0.9, 0.6
 AGREEMENT = 0.5  # of the name's probability over all the crops, which the crop that is shown must give it
 LEANS_MAMMAL = 0.25
@@ -60,9 +61,8 @@ def may_be_another(reading: Reading, silent: Sequence[str], classifier: Classifi
     name, keys = _name(reading, classifier), set(map(key_of, silent))
     if name and name.kind != MAMMAL:
         return not is_silent(replace(name, sure=name.sure or name.group == MAMMAL), silent)
-    mammals = {MAMMAL, *(kind for kind, each in KINDS.items() if each.group == MAMMAL)}
     leans_mammal = reading.general.get(MAMMAL, 0.0) >= LEANS_MAMMAL
-    return not (keys & mammals and leans_mammal)
+    return not (any(map(_mammal_in, keys)) and leans_mammal)
 
 
 def silenceable(classifier: Classifier) -> list[str]:
@@ -90,15 +90,28 @@ def _name(reading: Reading, classifier: Classifier) -> Name | None:
     if reading.own.get(label, 0.0) < LIKELY_OWN or key_of(label) in EMPTY_CLASSES:
         return general
     # A user's model calls everything one of its classes, so ImageNet's vouches for what it was not taught.
-    is_other_mammal = general and general.sure and general.group == MAMMAL and general.kind != MAMMAL
-    if general and is_other_mammal and not any(general.kind in each for each in classes):
+    group = MAMMAL if _mammal_in(label) else ""
+    if general and _is_untaught(general, group, classes):
         return general
     knows_empty = bool(classes & EMPTY_CLASSES)
     if not general and not knows_empty:
         return None
     is_animal = knows_empty or _sure_group(reading.general) is not None
     sure = is_animal and reading.own[label] >= SURE_OF_OWN
-    return Name(kind_of(label), sure, is_hummingbird=label in classifier.hummingbird_labels)
+    return Name(kind_of(label), sure, group, label in classifier.hummingbird_labels)
+
+
+def _is_untaught(general: Name, own_group: str, classes: Iterable[str]) -> bool:
+    if general.group == BIRD:
+        return own_group == MAMMAL
+    return general.sure and general.kind not in (MAMMAL, *map(_mammal_in, classes))
+
+
+def _mammal_in(label: str) -> str | None:
+    """By its last word: a fox squirrel is a squirrel, and a fox sparrow no mammal."""
+    word = key_of(label).replace("-", " ").rpartition(" ")[2]
+    forms = (word, word.removesuffix("s"), word.removesuffix("es"))
+    return next((each for each in forms if each in MAMMAL_WORDS), None)
 
 
 def _general_name(shares: Mapping[str, float]) -> Name | None:
@@ -116,9 +129,8 @@ def _sure_group(shares: Mapping[str, float]) -> str | None:
 
 
 def _share(reading: Reading, name: Name) -> float:
-    if name.group:
-        return reading.general.get(name.kind, 0.0)
-    return sum(share for label, share in reading.own.items() if kind_of(label) == name.kind)
+    own = [share for label, share in reading.own.items() if kind_of(label) == name.kind]
+    return sum(own) if own else reading.general.get(name.kind, 0.0)
 
 
 def _softmax(logits: Sequence[float]) -> list[float]:

@@ -47,3 +47,9 @@ KINDS = {
     "bear": Kind(MAMMAL, tuple(range(294, 298)), sure_from=0.95),
     "deer": Kind(MAMMAL, (351, 352, 353), has_doubles=True),  # it has only antelopes
 }
+# By which a user's class is known for a mammal.
+MAMMAL_WORDS = {
+    MAMMAL,
+    *(name for name, kind in KINDS.items() if kind.group == MAMMAL),
+    *("badger", "chipmunk", "hare", "hedgehog", "mouse", "opossum", "possum", "raccoon", "rat", "skunk"),
+}

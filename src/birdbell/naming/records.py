@@ -39,7 +39,7 @@ class Reading(msgspec.Struct, frozen=True, omit_defaults=True):
 class Name(msgspec.Struct, frozen=True, omit_defaults=True):
     kind: str
     sure: bool
-    group: str = ""  # BIRD or MAMMAL; empty for a user's class, which may be anything
+    group: str = ""  # BIRD or MAMMAL; empty for a user's class that may be anything
     is_hummingbird: bool = False
 
     @property
