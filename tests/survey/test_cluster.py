@@ -61,6 +61,23 @@ def test_a_run_stopped_on_the_cluster_is_finished_here_with_its_work_kept(local,
     assert files_in(out) == files_in(tmp_path / "here")
 
 
+def test_a_run_that_is_stopped_leaves_no_worker_searching_on(local, tmp_path, out):
+    def interrupting(items, what, *_):
+        for item in items:
+            if what == "Surveying":
+                raise KeyboardInterrupt
+            yield item
+
+    with Cluster(local.scheduler_address) as remote, pytest.raises(KeyboardInterrupt):
+        guided(card(tmp_path / "cam", 60), out).run(interrupting, remote)
+
+    with local.get_client() as client:
+        for worker in client.nthreads():  # each has one thread, so this waits for its task to end
+            client.submit(int, workers=[worker], pure=False).result()
+        news = [each for topic, each in client.get_events().items() if topic.startswith("birdbell")]
+    assert len(news[-1]) < 30
+
+
 def test_a_worker_with_other_weights_stops_the_run(local, root, out, monkeypatch):
     monkeypatch.setattr(StandInFinder, "describe", lambda _: {"detector": "newer", "classifier": "fixed"})
 

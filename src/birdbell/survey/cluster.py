@@ -1,10 +1,12 @@
 """The same jobs on a Dask cluster: one task a stretch, on one of a worker's threads."""
 
+import logging
 import queue
 import socket
 import threading
 import uuid
 from collections.abc import Generator, Iterable, Mapping
+from contextlib import suppress
 from functools import lru_cache
 from importlib.metadata import version
 from pathlib import Path
@@ -30,6 +32,7 @@ class Cluster:
         with needs_extra("cluster"):
             import distributed
 
+        logging.getLogger("distributed.client").setLevel(logging.CRITICAL)  # its faults are raised here too
         self._dask: Any = distributed
         self._address = address
         try:
@@ -67,6 +70,9 @@ class Cluster:
                         given.add(finding.file)
                         yield finding
         finally:
+            if running and self._client.status == "running":
+                with suppress(OSError):
+                    self._dask.Event(topic, self._client).set()  # Dask cannot end a task that has begun
             for task in running:
                 task.release()
 
@@ -93,7 +99,7 @@ class Cluster:
 
 
 def _examine_there(job: Job, tools: Tools, expected: Mapping[str, str | None], topic: str) -> list[bytes]:
-    from distributed import get_worker
+    from distributed import Event, get_worker
 
     where = f"The worker on {socket.gethostname()}"
     if not Path(job.root).is_dir():
@@ -105,11 +111,13 @@ def _examine_there(job: Job, tools: Tools, expected: Mapping[str, str | None], t
         if expected.get(name, value) != value:
             advice = "Install the same Birdbell there, and copy this computer's models folder to it"
             raise BirdbellError(f"{where} has the {name} {value}, not {expected[name]}. {advice}")
-    records = []
+    records, abandoned = [], Event(topic)
     for finding in examine(job, finder, reader, threads=1):
         if finding.error is None:  # a failure may be this worker's alone, if it is about to die
             get_worker().log_event(topic, msgspec.json.encode(finding))
         records.append(msgspec.json.encode(finding))
+        if abandoned.is_set():
+            break
     return records
 
 

@@ -19,7 +19,7 @@ class Twin(msgspec.Struct, frozen=True, gc=False):
 
     photo: Listed
     digest: str
-    first: Listed  # the first in the folder with these bytes, which may be itself
+    first: Listed  # the one with these bytes that is in a stretch, which may be itself
 
 
 class Plan(msgspec.Struct, frozen=True):
@@ -38,7 +38,9 @@ def plan_for(root: Path, names: Sequence[str], findings: Findings, progress: Pro
     alike = Counter(hash((photo.size, photo.taken_at)) for photo in photos)
     first_with: dict[str, Listed] = {}
     originals, twins, left = list[Listed](), list[Twin](), set[str]()
-    for photo in progress(photos, "Looking for copies"):
+    # Of several copies, the one with the most neighbours is searched, not one in a folder of favourites.
+    company = Counter(photo.camera for photo in photos)
+    for photo in progress(sorted(photos, key=lambda each: -company[each.camera]), "Looking for copies"):
         finding = findings.of(photo.file)
         # A failure is always tried again: the card may only have been loose.
         done = finding if finding and not finding.error and _is_unchanged(photo, finding) else None

@@ -150,12 +150,14 @@ class Survey:
         if earlier and not self._resume:
             raise SettingsError(f"{self.out} holds a survey already: add --resume, or choose another --out")
         if earlier:
-            _refuse_changes("settings", earlier.detection, self._detection_settings())
+            _refuse_changes("settings", earlier.detection, self._detection_settings(earlier))
         return earlier
 
-    def _detection_settings(self) -> dict[str, object]:
+    def _detection_settings(self, earlier: manifest.Manifest | None) -> dict[str, object]:
         settings = msgspec.structs.asdict(self.settings.finding) | {"margin_px": self.settings.margin_px}
         del settings["models_folder"]  # the models themselves are compared
+        if earlier and "search" not in earlier.detection:
+            del settings["search"]  # begun by tiles before there was a choice, and free to go on by either
         return msgspec.json.decode(
             msgspec.json.encode(settings), type=dict[str, object]
         )  # as it will be stored
@@ -174,7 +176,7 @@ class Survey:
             format=manifest.FORMAT,
             birdbell=version("birdbell"),
             photos_folder=printable(str(self.root)),
-            detection=self._detection_settings(),
+            detection=self._detection_settings(self._earlier),
             models=models,
             counting=self.counting,
             skipped={printable(kind): number for kind, number in sorted(self.skipped.items())},

@@ -6,6 +6,7 @@ from datetime import timedelta
 
 import cv2
 import numpy as np
+from msgspec.structs import replace
 
 from birdbell.survey.finding.classifier import Judgement
 from birdbell.survey.finding.guided import search_guided
@@ -44,6 +45,14 @@ def card(folder, photos, birds=None, **by_number):
     return folder
 
 
+class RedDetector(ColourDetector):
+    confidence_in_close_up = 0.9
+
+    def detect_one(self, picture):
+        bird = self.confidence if max(picture.size) == TILE_PX else self.confidence_in_close_up
+        return [replace(each, bird=bird, creature=bird) for each in super().detect_one(picture)]
+
+
 class RedClassifier:
     def __init__(self, recognised):
         self.recognised = recognised
@@ -55,7 +64,7 @@ class RedClassifier:
 class StandInFinder:
     def __init__(self, recognised=0.9, fatal=None):
         """The first process to find the file `fatal` removes it, and is killed after a few photos."""
-        self.detector, self.classifier = ColourDetector(), RedClassifier(recognised)
+        self.detector, self.classifier = RedDetector(), RedClassifier(recognised)
         self.unguided, self.first, self.searched, self.fatal = 0, 0, 0, fatal
 
     def find(self, data, area, guide=None):

@@ -1,5 +1,7 @@
 from datetime import timedelta
 
+import cv2
+import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -10,8 +12,9 @@ from birdbell.survey.cameras import Listed
 from birdbell.survey.guiding.neighbours import FEWEST_NEIGHBOURS, NEIGHBOURS, with_neighbours
 from birdbell.survey.guiding.sketches import sketch_of
 from birdbell.survey.stretches import MOST_PHOTOS, stretches_of
+from tests.pictures import jpeg
 from tests.survey.cards import JUNE
-from tests.survey.guiding.fixed_camera import SIZE, shot
+from tests.survey.guiding.fixed_camera import SIZE, ground, shot
 
 
 def changes_of(number, photos, area=WHOLE_FRAME):
@@ -42,6 +45,19 @@ def test_the_status_strip_and_what_sways_to_and_fro_are_no_change():
 
     assert changes_of(4, photos, Box(0, 0, 1, 0.85)) == []
     assert changes_of(4, photos)
+
+
+def test_in_bursts_of_three_a_bird_outranks_the_water_that_differs_from_burst_to_burst():
+    def in_burst(number):
+        pixels = ground()
+        waves = np.random.default_rng(number // 3).integers(0, 150, (12, 80, 1), np.uint8)
+        pixels[:96] = cv2.resize(waves, (640, 96))[..., None]
+        pixels[250:268, 300:318] += 30 * np.uint8(number // 3 == 3)
+        return jpeg(pixels)
+
+    best = changes_of(9, map(in_burst, range(21)))[0]
+
+    assert best.box.covers(Box.from_pixels(300, 250, 18, 18, SIZE))
 
 
 @pytest.fixture(scope="module")

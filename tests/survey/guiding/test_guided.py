@@ -1,9 +1,24 @@
+import json
+import shutil
+
 import pytest
 
+from birdbell.errors import SettingsError
+from birdbell.photos.boxes import WHOLE_FRAME, Box
 from birdbell.survey import stretches
+from birdbell.survey.finding.guided import Guide
 from birdbell.survey.finding.search import DOUBTED
+from birdbell.survey.guiding.changes import Change
 from tests.survey.cards import files_in
-from tests.survey.guiding.fixed_camera import TILE_PX, StandInFinder, birds_by_number, card, guided
+from tests.survey.guiding.fixed_camera import (
+    SIZE,
+    TILE_PX,
+    StandInFinder,
+    birds_by_number,
+    card,
+    guided,
+    shot,
+)
 
 HERE, THERE = (100, 100), (450, 250)
 
@@ -53,13 +68,60 @@ def test_an_ornament_is_flagged_in_every_photo_and_hides_no_visitor(tmp_path, ou
     assert sum(bool(bird.recurring_group) for photo in photos for bird in photo.birds) == 30
 
 
-def test_a_stone_that_only_the_detector_takes_for_a_bird_is_kept_as_a_faint_box(tmp_path, out):
+def test_a_bird_that_the_classifier_does_not_know_is_followed_all_the_same(tmp_path, out):
+    birds = dict.fromkeys(range(10), (HERE,)) | dict.fromkeys(range(5, 10), (HERE, THERE))
+
+    photos = guided(card(tmp_path / "cam", 10, birds), out, StandInFinder(recognised=0.0)).run()
+
+    assert birds_by_number(photos) == {number: len(each) for number, each in birds.items()}
+
+
+def test_a_stone_that_only_a_tile_takes_for_a_bird_is_kept_as_a_faint_box(tmp_path, out):
+    finder = StandInFinder(recognised=0.0)
+    finder.detector.confidence_in_close_up = 0.4
     root = card(tmp_path / "cam", 8, dict.fromkeys(range(8), (HERE,)) | {5: (HERE, THERE)})
 
-    photos = guided(root, out, StandInFinder(recognised=0.0)).run()
+    photos = guided(root, out, finder).run()
 
     assert birds_by_number(photos) == {5: 1}
     assert [bird.confidence for bird in photos[0].faint] == [DOUBTED]
+
+
+def test_a_photo_whose_changes_are_too_many_to_look_at_is_tiled():
+    clutter = [Change(Box.from_pixels(20 * n, 300, 10, 10, SIZE), 7.0) for n in range(30)]
+
+    assert len(StandInFinder().find(shot(0, [(300, 20)]), WHOLE_FRAME, Guide(clutter, tuple))) == 1
+    assert StandInFinder().find(shot(0, [(300, 20)]), WHOLE_FRAME, Guide(clutter[:5], tuple)) == []
+
+
+def test_copies_in_a_folder_of_favourites_leave_the_originals_with_their_neighbours(tmp_path, out):
+    north = card(tmp_path / "cards/North", 12, {3: [HERE], 8: [THERE]})
+    (best := tmp_path / "cards/Best").mkdir()
+    for name in ("3.jpg", "8.jpg"):
+        shutil.copy(north / name, best)
+
+    photos = guided(tmp_path / "cards", out, finder := StandInFinder()).run()
+
+    assert (finder.searched, finder.unguided, sum(bool(photo.birds) for photo in photos)) == (12, 0, 4)
+
+
+def test_a_survey_from_before_the_choice_of_search_goes_on_by_either(tmp_path, out):
+    guided(root := card(tmp_path / "cam", 6, {2: [HERE]}), out, search="tiles").run()
+    with pytest.raises(SettingsError, match="search was tiles"):
+        guided(root, out, resume=True)
+    stored = json.loads((out / "survey.json").read_text())
+    del stored["detection"]["search"]
+    (out / "survey.json").write_text(json.dumps(stored))
+
+    for search in ("guided", "tiles"):
+        assert birds_by_number(guided(root, out, search=search, resume=True).run()) == {2: 1}
+
+
+def test_a_perch_with_another_bird_in_every_photo_hides_none_of_them(tmp_path, out):
+    birds = {number: [(100 + number * 5 % 9, 100 + number * 3 % 7)] for number in range(16)}
+    root = card(tmp_path / "cam", 16, birds, bird_px=lambda n: 17 + n % 4)
+
+    assert birds_by_number(guided(root, out).run()) == dict.fromkeys(range(16), 1)
 
 
 def test_a_flock_is_counted_whole(tmp_path, out):

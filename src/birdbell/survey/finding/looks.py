@@ -12,7 +12,7 @@ from birdbell.survey.finding.settings import BIRD_THRESHOLD
 from birdbell.survey.finding.windows import close_up
 
 GLANCE_SHARE, CLOSE_SHARE, _WIDE_SHARE = 0.25, 0.35, 0.6  # of the detector's usual size
-SAME_IOU = 0.3
+_SAME_AREA = 3.5
 LIKELY = 0.5
 _ANOTHER_BIRD = 0.8
 _WIDENED = 2.0
@@ -24,10 +24,8 @@ def look_at_change(search: Search, place: Box, share: float = CLOSE_SHARE) -> No
         # Only a head may have moved. But a leaf that fills the close-up is taken for a bird too.
         whole = max(cut, key=lambda each: each.creature).box
         seen += [each for each in _seen_at(search, whole, 1.0, CLOSE_SHARE) if each.box.covers(place)]
-    for each in _distinct(search, (each for each in seen if not is_cut(each, search.area))):
-        is_open = search.settings.second_look and each.bird < LIKELY and each.creature >= BIRD_THRESHOLD
-        recognised = search.judge(each.box).bird if is_open else 0.0
-        search.record([replace(each, bird=max(each.bird, each.creature * recognised))])
+    whole_ones = _distinct(search, (each for each in seen if not is_cut(each, search.area)))
+    search.record([_recognised(search, each) for each in whole_ones])
 
 
 def look_harder(search: Search, place: Box) -> None:
@@ -38,19 +36,15 @@ def look_harder(search: Search, place: Box) -> None:
         search.record([Sighting(place, recognised, recognised)])
 
 
-def look_at_still_thing(search: Search, place: Box, agreement: float) -> bool:
-    """Whether the two models see a bird there, so surely that their confidences multiply to `agreement`.
-
-    Either alone takes many a stone for a bird.
-    """
-    seen = [each for each in _seen_at(search, place, 1.0, CLOSE_SHARE) if each.box.iou(place) >= SAME_IOU]
-    for best in _distinct(search, seen)[:1]:
-        recognised = search.judge(best.box).bird
-        bird = max(best.bird, best.creature * recognised)
-        is_bird = bird * recognised >= agreement
-        search.record([replace(best, bird=bird if is_bird else min(bird, DOUBTED))])
-        return is_bird
-    return False
+def look_at_still_thing(search: Search, place: Box) -> None:
+    """Tiles take many a stone for a bird, but a close-up seldom does with any confidence."""
+    seen = [
+        each
+        for each in _seen_at(search, place, 1.0, CLOSE_SHARE)
+        if 1 / _SAME_AREA < each.box.area / place.area < _SAME_AREA
+    ]
+    for best in (_recognised(search, each) for each in _distinct(search, seen)[:1]):
+        search.record([best if best.bird >= LIKELY else replace(best, bird=min(best.bird, DOUBTED))])
 
 
 def is_explained(search: Search, place: Box) -> bool:
@@ -62,6 +56,13 @@ def _seen_at(search: Search, place: Box, widened: float, share: float) -> list[S
     window = close_up(place, search.area, search.frame_wh, widened)
     seen = search.seen_in([window], round(share * search.settings.input_px))
     return [each for each in seen if each.box.covers(place)]
+
+
+def _recognised(search: Search, sighting: Sighting) -> Sighting:
+    """The classifier can raise a confidence, as when the detector takes a parrot for a kite."""
+    if sighting.bird >= LIKELY or sighting.creature < BIRD_THRESHOLD or not search.settings.second_look:
+        return sighting
+    return replace(sighting, bird=max(sighting.bird, sighting.creature * search.judge(sighting.box).bird))
 
 
 def _distinct(search: Search, seen: Iterable[Sighting]) -> list[Sighting]:

@@ -8,6 +8,7 @@ from birdbell.validated import Validated
 
 # The detection confidence from which a box counts as a bird, unless the user chooses another.
 BIRD_THRESHOLD = 0.3
+LARGEST_TILE_PX = 8192
 
 Name = Annotated[str, Meta(min_length=1)]
 
@@ -18,7 +19,9 @@ class FindingSettings(Validated, frozen=True):
     models_folder: Name | None = None  # the user's cache, if not given
     search: Literal["guided", "tiles"] = "guided"  # guided by each camera's other photos, where they can be
     input_px: Annotated[int, Meta(ge=160, le=2048)] = 640  # the longer side of what the detector is shown
-    slice_size: Annotated[int, Meta(ge=160, le=8192)] | Literal["off"] = 1280  # a tile's side, in pixels
+    slice_size: Annotated[int, Meta(ge=160, le=LARGEST_TILE_PX)] | Literal["off"] = (
+        1280  # a tile's side, in pixels
+    )
     overlap: Annotated[float, Meta(ge=0, le=0.5)] = 0.2
     both_passes: bool = False  # search the tiles even when the direct pass has found a bird
     second_look: bool = True  # look closer at a faint bird, and at what the detector took for another animal

@@ -2,27 +2,25 @@
 
 from collections.abc import Iterator, Sequence
 from functools import reduce
-from itertools import pairwise
 from typing import NamedTuple
 
 import cv2
 import numpy as np
 
 from birdbell.photos.boxes import Box
+from birdbell.survey.guiding.restlessness import restlessness
 from birdbell.survey.guiding.sketches import Band, Bands
 from birdbell.vision.blobs import mask_of
-from birdbell.vision.planes import Picture, Plane, blurred, quantile, size_of, summed
+from birdbell.vision.planes import Plane, blurred, size_of, summed
 
 FAINTEST = 3.5  # times the usual change
 _FRINGE = 1.6
 _BEFORE_SHARE, _ENOUGH_BEFORE = 2 / 3, 2
-_NOISE_FLOOR_LEVELS = 0.8
 _SURROUND_PX, _SURROUND_SHARE = 21, 0.4
 _SMALLEST_BAND_PX = 12
 _POINT_PX = 7
 _WHOLE_AREA, _WHOLE_STRENGTH = 2.5, 0.6  # times its parts'
 _MOST_A_SCALE = 64
-_BIRD_SIZED = 2  # of the scales
 
 
 class Change(NamedTuple):
@@ -30,12 +28,14 @@ class Change(NamedTuple):
     strength: float
 
 
-def changes_in(photo: Bands, before: Sequence[Bands], after: Sequence[Bands], area: Box) -> list[Change]:
+def changes_in(
+    photo: Bands, before: Sequence[Bands], after: Sequence[Bands], witnesses: Sequence[Bands], area: Box
+) -> list[Change]:
     """Strongest first. A place that holds a large animal comes before the animal's parts."""
     found: list[tuple[Change, bool]] = []
     for scale, band in enumerate(photo):
         if min(size_of(band)) >= _SMALLEST_BAND_PX:
-            novelty = _novelty(band, *([each[scale] for each in side] for side in (before, after)))
+            novelty = _novelty(band, *([each[scale] for each in side] for side in (before, after, witnesses)))
             found += _peaks(novelty * mask_of([area], size_of(band)))
     places: list[Change] = []
     for change, has_extent in sorted(found, key=lambda each: -each[0].strength):
@@ -54,15 +54,9 @@ def distances_at(place: Box, photo: Bands, others: Sequence[Bands]) -> list[floa
     return [float(cv2.absdiff(photo[0][part], each[0][part]).mean()) for each in others]
 
 
-def usual_changes(photos: Sequence[Bands]) -> tuple[float, float]:
-    """A bird-sized patch's step in lightness between photos, in percent: the median, and the worst tenth."""
-    lightness = _restlessness([each[_BIRD_SIZED] for each in photos])[..., 0]
-    return quantile(lightness, 0.5), quantile(lightness, 0.9)
-
-
-def _novelty(band: Band, before: list[Band], after: list[Band]) -> Plane:
+def _novelty(band: Band, before: list[Band], after: list[Band], witnesses: list[Band]) -> Plane:
     """Each pixel is set against whichever neighbour it is most like, so a leaf may sway to and fro."""
-    weights = 1 / _restlessness([*before, *after])
+    weights = 1 / restlessness(witnesses)
 
     def distance(others: list[Band]) -> Plane:
         steps = (cv2.multiply(cv2.absdiff(band, other), weights, dtype=cv2.CV_32F) for other in others)
@@ -78,20 +72,6 @@ def _novelty(band: Band, before: list[Band], after: list[Band]) -> Plane:
         novelty = distance(before or after)
     surround = cv2.blur(np.minimum(novelty, 4), (_SURROUND_PX, _SURROUND_PX))  # a gust stirs a whole bush
     return np.asarray(novelty / (_SURROUND_SHARE * surround + (1 - _SURROUND_SHARE)))
-
-
-def _restlessness(bands: list[Band]) -> Picture:
-    """Each channel's mean step between photos, less the largest, which may be a bird coming and going."""
-    steps = [cv2.absdiff(one, other) for one, other in pairwise(bands)]
-    total = np.zeros(steps[0].shape, np.float32)
-    largest = [np.zeros_like(steps[0])] * min(2, len(steps) // 4)
-    for step in steps:
-        for rank, held in enumerate(largest):
-            largest[rank], step = cv2.max(held, step), cv2.min(held, step)
-        cv2.accumulate(step, total)
-    local = blurred(total, 2.0) / (len(steps) - len(largest))
-    typical = np.median(local[::8, ::8].reshape(-1, 3), axis=0)
-    return np.asarray(cv2.add(local, (*(typical / 2 + _NOISE_FLOOR_LEVELS).tolist(), 0)))
 
 
 def _peaks(novelty: Plane) -> Iterator[tuple[Change, bool]]:

@@ -9,7 +9,8 @@ import cv2
 import msgspec
 
 from birdbell.photos.boxes import Box
-from birdbell.survey.guiding.changes import Change, changes_in, distances_at, usual_changes
+from birdbell.survey.guiding.changes import Change, changes_in, distances_at
+from birdbell.survey.guiding.restlessness import usual_changes, witnesses
 from birdbell.survey.guiding.sketches import Bands, Sketch
 from birdbell.survey.guiding.viewpoints import Viewpoint, Viewpoints
 from birdbell.vision.align import Motion, box_in_frame
@@ -36,6 +37,7 @@ class Neighbourhood(msgspec.Struct, Generic[Item], frozen=True):
     photo: _Placed[Item]
     before: list[_Placed[Item]]
     after: list[_Placed[Item]]
+    witnesses: list[Bands]
     is_first: bool  # of a run from its viewpoint whose neighbours can be trusted
     is_unsteady: bool
 
@@ -54,7 +56,7 @@ class Neighbourhood(msgspec.Struct, Generic[Item], frozen=True):
         before, after = ([each.bands for each in side] for side in (self.before, self.after))
         return [
             Change(box_in_frame(box, self.photo.outline_size, self.photo.motion), strength)
-            for box, strength in changes_in(self.photo.bands, before, after, area)
+            for box, strength in changes_in(self.photo.bands, before, after, self.witnesses, area)
         ]
 
 
@@ -98,7 +100,9 @@ def _among(
     before = before[max(0, len(before) + len(after) - NEIGHBOURS) :]
     if len(before) + len(after) < FEWEST_NEIGHBOURS:
         return None
-    median, worst_tenth = usual_changes([each.bands for each in (*before, *after)])
+    usual = witnesses(photo.bands, *([each.bands for each in side] for side in (before, after)))
+    median, worst_tenth = usual_changes(usual)
     if median > _USELESS_CHANGE:
         return None
-    return Neighbourhood(photo, before, after, is_first, worst_tenth > _UNSTEADY_CHANGE)
+    has_bursts = len(usual) <= (len(before) + len(after)) / 2  # then something set the camera off
+    return Neighbourhood(photo, before, after, usual, is_first, has_bursts or worst_tenth > _UNSTEADY_CHANGE)
