@@ -159,6 +159,13 @@ def test_a_photo_that_was_never_judged_is_exported_as_failed(user, shoot, tmp_pa
     assert (row["status"], row["error"]) == ("failed", "it has no verdict yet")
 
 
+def test_a_photo_that_only_taught_the_scene_is_not_reported_as_unreadable(user, shoot, tmp_path):
+    shoot("one.jpg", bird(), JUNE_15)
+    user.run("export", tmp_path)
+    assert [row["status"] for row in rows_of(tmp_path / "files.csv")] == ["warming", "hit"]
+    assert [row["status"] for row in rows_of(tmp_path / "photos.csv")] == ["bird"]
+
+
 def test_the_surveys_tables_follow_the_latest_export_and_an_edited_one_is_kept(user, shoot, tmp_path):
     shoot("one.jpg", bird(), JUNE_15)
     user.run("export", tmp_path)

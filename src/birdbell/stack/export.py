@@ -142,6 +142,8 @@ class Export:
             opened[Kept(each.camera, each.visit.opening.photo, each.visit.opening.at)].append(each)
         for kept in sorted({*paths, *opened}, key=_in_order):
             judgement, joined = self._verdict_of(kept)
+            if judgement and judgement.status == "warming":
+                continue  # neither blank nor failed, which is all that those tables know
             present = [each for each in opened.get(kept) or filter(None, [joined]) if each.counts]
             camera, path = self._cameras[kept.camera].name, paths.get(kept)
             gone = self._path_of(kept)
