@@ -11,7 +11,7 @@ from birdbell.live.cameras import real_cameras
 from birdbell.live.outbox import Note
 from birdbell.live.records import Camera
 from birdbell.naming.deciding import silenceable
-from birdbell.naming.records import key_of, kind_of
+from birdbell.naming.records import key_of, kind_of, singular
 from birdbell.naming.settings import NameSettings
 from birdbell.storage.store import Transaction
 
@@ -50,18 +50,11 @@ def set_silent(transaction: Transaction, camera: Camera, keys: Collection[str], 
 
 def _kinds_and_cameras(request: Request, known: Container[str]) -> tuple[set[str], list[Camera]]:
     """From "Squirrels, cat" or "squirrel at Bird bath"."""
-
-    def singular(key: str) -> str:
-        return next(
-            (each for each in (key, key.removesuffix("s"), key.removesuffix("es")) if each in known), key
-        )
-
     if request.words and key_of(request.words) in known:  # a user's class may hold a comma, "and" or "at"
         return {key_of(request.words)}, request.cameras()
     typed, _, camera = request.words.partition(" at ")
-    return {singular(key_of(each)) for each in re.split(",| and ", typed) if each.strip()}, request.cameras(
-        camera
-    )
+    keys = {singular(key_of(each), known) for each in re.split(",| and ", typed) if each.strip()}
+    return keys, request.cameras(camera)
 
 
 def _state_of(cameras: list[Camera]) -> str:

@@ -17,6 +17,7 @@ from birdbell.naming.records import (
     is_silent,
     key_of,
     kind_of,
+    singular,
 )
 
 LEAST_KEPT, TINY = 0.001, 1e-12
@@ -109,9 +110,8 @@ def _is_untaught(general: Name, own_group: str, classes: Iterable[str]) -> bool:
 
 def _mammal_in(label: str) -> str | None:
     """By its last word: a fox squirrel is a squirrel, and a fox sparrow no mammal."""
-    word = key_of(label).replace("-", " ").rpartition(" ")[2]
-    forms = (word, word.removesuffix("s"), word.removesuffix("es"))
-    return next((each for each in forms if each in MAMMAL_WORDS), None)
+    word = singular(key_of(label).replace("-", " ").rpartition(" ")[2], MAMMAL_WORDS)
+    return word if word in MAMMAL_WORDS else None
 
 
 def _general_name(shares: Mapping[str, float]) -> Name | None:

@@ -1,7 +1,7 @@
 """A classifier, what it made of a crop, and the name that came of it, as they are stored."""
 
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 
 import msgspec
 
@@ -68,3 +68,8 @@ def kind_of(label: str) -> str:
 def key_of(kind: str) -> str:
     """The same however a kind is typed."""
     return kind_of(kind_of(kind).casefold())  # "ß" grows
+
+
+def singular(key: str, known: Container[str]) -> str:
+    """Unchanged if no form of it is known."""
+    return next((each for each in (key, key.removesuffix("s"), key.removesuffix("es")) if each in known), key)
