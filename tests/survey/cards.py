@@ -44,13 +44,11 @@ def two_cameras(root):
 
 
 class ColourFinder:
-    def __init__(self, dies_at=None, weights="1"):
-        self.searched, self.dies_at, self.weights = 0, dies_at, weights
+    def __init__(self, weights="1"):
+        self.searched, self.weights = 0, weights
 
     def find(self, data, area, guide=None):
         self.searched += 1
-        if self.searched == self.dies_at:
-            os.kill(os.getpid(), signal.SIGKILL)
         pixels, birds = decode(data, 160).pixels.astype(int), []
         for letter, colour in COLOURS.items():
             mask = (np.abs(pixels - colour).max(axis=2) < 60).astype(np.uint8)
@@ -77,6 +75,22 @@ def survey(root, out, settings=None, finder=None, **options):
     return Survey(root, out, settings, finder=finder or ColourFinder(), reader=NoStrip(), **options)
 
 
+def before_photo(number, happen):
+    """Progress, with something happening before that photo's finding is kept."""
+
+    def progress(items, what, *_):
+        for place, item in enumerate(items, 1):
+            if (what, place) == ("Surveying", number):
+                happen()
+            yield item
+
+    return progress
+
+
+def interrupt():
+    raise KeyboardInterrupt
+
+
 def files_in(folder):
     return {path.relative_to(folder): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
 
@@ -87,4 +101,5 @@ def rows(path):
 
 
 if __name__ == "__main__":
-    survey(sys.argv[1], sys.argv[2], finder=ColourFinder(dies_at=int(sys.argv[3]))).run()
+    root, out, number = sys.argv[1:]
+    survey(root, out).run(before_photo(int(number), lambda: os.kill(os.getpid(), signal.SIGKILL)))

@@ -7,7 +7,7 @@ import pytest
 from birdbell.errors import BirdbellError
 from birdbell.survey import cluster, stretches
 from birdbell.survey.cluster import Cluster
-from tests.survey.cards import files_in
+from tests.survey.cards import before_photo, files_in, interrupt
 from tests.survey.guiding.fixed_camera import StandInFinder, birds_by_number, card, guided
 from tests.tiny_models import NEEDS_ML
 
@@ -47,14 +47,8 @@ def test_a_worker_killed_midway_changes_nothing_in_the_files(local, root, out, t
 def test_a_run_stopped_on_the_cluster_is_finished_here_with_its_work_kept(local, root, out, tmp_path):
     guided(root, tmp_path / "here").run()
 
-    def interrupting(items, what, *_):
-        for number, item in enumerate(items):
-            if (what, number) == ("Surveying", 7):
-                raise KeyboardInterrupt
-            yield item
-
     with Cluster(local.scheduler_address) as remote, pytest.raises(KeyboardInterrupt):
-        guided(root, out).run(interrupting, remote)
+        guided(root, out).run(before_photo(8, interrupt), remote)
     guided(root, out, finder := StandInFinder(), resume=True).run()
 
     assert finder.searched in (19, 20)  # the file that is no photo may be among the seven
@@ -62,14 +56,8 @@ def test_a_run_stopped_on_the_cluster_is_finished_here_with_its_work_kept(local,
 
 
 def test_a_run_that_is_stopped_leaves_no_worker_searching_on(local, tmp_path, out):
-    def interrupting(items, what, *_):
-        for item in items:
-            if what == "Surveying":
-                raise KeyboardInterrupt
-            yield item
-
     with Cluster(local.scheduler_address) as remote, pytest.raises(KeyboardInterrupt):
-        guided(card(tmp_path / "cam", 60), out).run(interrupting, remote)
+        guided(card(tmp_path / "cam", 60), out).run(before_photo(1, interrupt), remote)
 
     with local.get_client() as client:
         for worker in client.nthreads():  # each has one thread, so this waits for its task to end

@@ -9,27 +9,17 @@ import pytest
 from birdbell.errors import BirdbellError
 from birdbell.report.building import build_report
 from birdbell.survey.settings import CountingSettings, SurveySettings
-from tests.survey.cards import ColourFinder, put, rows, survey
-
-
-def before_photo(number, happen):
-    def progress(items, what, *_):
-        for place, item in enumerate(items, 1):
-            if (what, place) == ("Surveying", number):
-                happen()
-            yield item
-
-    return progress
+from tests.survey.cards import ColourFinder, before_photo, put, rows, survey
 
 
 def test_a_card_that_is_pulled_stops_the_run_instead_of_failing_its_photos(root, out, tmp_path):
     with pytest.raises(BirdbellError, match="Put the card back"):
-        survey(root, out).run(before_photo(3, lambda: root.rename(tmp_path / "away")))
+        survey(root, out).run(before_photo(6, lambda: root.rename(tmp_path / "away")))
     with pytest.raises(BirdbellError, match="has not finished"):
         build_report(out)
     (tmp_path / "away").rename(root)
     photos = survey(root, out, finder=(finder := ColourFinder()), resume=True).run()
-    assert (finder.searched, sum(photo.status == "failed" for photo in photos)) == (6, 1)
+    assert (finder.searched, sum(photo.status == "failed" for photo in photos)) == (2, 1)
 
 
 def test_a_card_with_the_same_file_names_is_noticed_and_costs_the_first_no_work(tmp_path, out):

@@ -96,12 +96,12 @@ def test_a_missing_model_stops_the_run_and_any_other_error_fails_one_photo(root,
 @pytest.mark.parametrize("torn_bytes", [0, 1, 40])
 def test_a_run_resumed_after_kill_9_gives_the_same_files(root, out, tmp_path, torn_bytes):
     survey(root, tmp_path / "unbroken").run()
-    killed = subprocess.run([sys.executable, "-m", "tests.survey.cards", root, out, "5"], check=False)
+    killed = subprocess.run([sys.executable, "-m", "tests.survey.cards", root, out, "6"], check=False)
     written = (partial := out / "photos.partial.csv").read_bytes()
     assert (killed.returncode, written.count(b"\n")) == (-9, 6)
     partial.write_bytes(written[: len(written) - torn_bytes])
     survey(root, out, finder=(finder := ColourFinder()), resume=True).run()
-    assert finder.searched == (5 if torn_bytes > 2 else 4)
+    assert finder.searched == (4 if torn_bytes > 2 else 3)
     assert files_in(out) == files_in(tmp_path / "unbroken")
 
 

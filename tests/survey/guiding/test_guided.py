@@ -9,7 +9,7 @@ from birdbell.survey import stretches
 from birdbell.survey.finding.guided import Guide
 from birdbell.survey.finding.search import DOUBTED
 from birdbell.survey.guiding.changes import Change
-from tests.survey.cards import files_in
+from tests.survey.cards import before_photo, files_in, interrupt
 from tests.survey.guiding.fixed_camera import (
     SIZE,
     TILE_PX,
@@ -184,14 +184,8 @@ def test_a_run_resumed_in_the_middle_of_a_stay_gives_the_same_files(tmp_path, ou
     root = card(tmp_path / "cam", 16, dict.fromkeys(range(3, 14), (HERE,)))
     guided(root, tmp_path / "unbroken").run()
 
-    def interrupting(items, what, *_):
-        for number, item in enumerate(items):
-            if (what, number) == ("Surveying", stop_at):
-                raise KeyboardInterrupt
-            yield item
-
     with pytest.raises(KeyboardInterrupt):
-        guided(root, out).run(interrupting)
+        guided(root, out).run(before_photo(stop_at + 1, interrupt))
     guided(root, out, finder := StandInFinder(), resume=True).run()
 
     assert finder.searched == 16 - stop_at

@@ -31,7 +31,7 @@ def look_at_change(search: Search, place: Box, share: float = CLOSE_SHARE) -> No
 def look_harder(search: Search, place: Box) -> None:
     """A blurred bird needs its surroundings, and the classifier knows shapes that the detector does not."""
     search.weigh(_distinct(search, _seen_at(search, place, _WIDENED, _WIDE_SHARE)))
-    is_open = search.settings.second_look and not is_explained(search, place)
+    is_open = search.settings.second_look and not any(map(place.shared_area, search.found()))
     if is_open and (recognised := search.judge(place).bird) >= LIKELY:
         search.record([Sighting(place, recognised, recognised)])
 
