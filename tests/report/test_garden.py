@@ -1,9 +1,11 @@
+import json
 import re
 
 import pytest
 
 from birdbell.report import text
 from birdbell.report.building import build_report
+from birdbell.report.review import review_data
 from tests.report.gardens import garden
 
 
@@ -23,6 +25,12 @@ def test_no_word_calls_a_visitor_a_bird_or_an_ornament(tmp_path, kind):
     said = str([text.headline(summary), text.tables(summary), text.activity(summary)])
     assert (re.findall(r"(?i)\bbirds?\b", said), summary.notices) == ([], [])
     assert (summary.overall.events, summary.overall.other_birds) == (29, None)
+
+
+def test_a_visits_card_gives_the_file_of_the_picture_that_it_shows(tmp_path):
+    report = build_report(garden(tmp_path, ["Squirrel"] * 3))
+    ((subjects, *_),) = json.loads(review_data(report))["singles"]
+    assert (subjects[0][0], len(subjects)) == ("bath/0000-1.jpg", 3)
 
 
 def test_a_review_keeps_a_name_unless_it_contradicts_it(tmp_path):

@@ -48,8 +48,9 @@ def review_data(report: Report) -> str:
 
 def _sighting_card(sighting: Boxes, corrections: Corrections, is_garden: bool) -> Card:
     photo, bird = midway(sighting)
+    shown_first = sorted(sighting, key=lambda each: each[0] is not photo)  # the card names the first's file
     return Card(
-        [_subject(each, its.box, corrections) for each, its in sighting],
+        [_subject(each, its.box, corrections) for each, its in shown_first],
         [picture_name(photo, bird.box)],
         photo.camera,
         str(photo.taken_at or "no time"),
