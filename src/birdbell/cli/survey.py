@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 _FINDING = ("detector", "classifier", "search", "slice_size", "both_passes")
 _DOUBTS = {
     "few photos": "too few photos of one size for a background, so those fall back to {}.",
-    "unrelated": "its photos are too unlike each other for a background, so all fall back to {}.",
+    "unrelated": "its photos of one size are too unlike for a background, so they fall back to {}.",
     "partly unrelated": "some photos are unlike their neighbours, and those fall back to {}.",
     "moved": "the camera moved, or night fell. Each new view's first photo falls back to {}.",
     "bird in every photo": "a bird is in every photo sampled, so the background may hold it. "

@@ -1,7 +1,7 @@
 """Before a run: how each camera will be searched and how long that will take, from a sample of its photos."""
 
 import time
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from statistics import fmean
@@ -53,13 +53,12 @@ def estimate(root: Path, plan: Plan, finder: Finder, is_guided: bool, progress: 
             sample = _Sample(root, names, finder)
             doubts[camera] += sample.doubts()
             tiled, each_s = sample.untrusted_share, sample.seconds_a_photo(seconds)
-            first_s = (
-                seconds.first * (len(stretches) + sample.viewpoints - 1) * left / len(names) * (tiled < 1)
-            )
+            firsts = len(stretches) + sample.viewpoints - 1 if tiled < 1 else 0
+            first_s = seconds.first * firsts * left / len(names)
         with_birds_s = (1 - tiled) * seconds.guided(looks=2, with_birds=1) * is_guided
         least += first_s + left * (each_s + tiled * seconds.direct)
         most += first_s + left * (each_s + tiled * seconds.tiled + with_birds_s)
-    return Estimate((least, most), {camera: list(Counter(each)) for camera, each in doubts.items() if each})
+    return Estimate((least, most), {camera: sorted(set(each)) for camera, each in doubts.items() if each})
 
 
 class _Sample:

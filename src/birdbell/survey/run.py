@@ -76,7 +76,8 @@ class Survey:
         return self._plan
 
     def estimate(self, progress: Progress = silently) -> Estimate:
-        return estimate(self.root, self.plan(progress), self.tools.finder, self._is_guided, progress)
+        spares_tiles = self._is_guided and not self.settings.finding.both_passes
+        return estimate(self.root, self.plan(progress), self.tools.finder, spares_tiles, progress)
 
     def run(self, progress: Progress = silently, cluster: Cluster | None = None) -> list[Photo]:
         with naming_open_files("run again with --resume: no work is lost"), alone_in(self.out):
@@ -150,17 +151,10 @@ class Survey:
         if earlier and not self._resume:
             raise SettingsError(f"{self.out} holds a survey already: add --resume, or choose another --out")
         if earlier:
-            _refuse_changes("settings", earlier.detection, self._detection_settings(earlier))
+            manifest.refuse_changes(
+                "settings", earlier.detection, manifest.detection_of(self.settings, earlier)
+            )
         return earlier
-
-    def _detection_settings(self, earlier: manifest.Manifest | None) -> dict[str, object]:
-        settings = msgspec.structs.asdict(self.settings.finding) | {"margin_px": self.settings.margin_px}
-        del settings["models_folder"]  # the models themselves are compared
-        if earlier and "search" not in earlier.detection:
-            del settings["search"]  # begun by tiles before there was a choice, and free to go on by either
-        return msgspec.json.decode(
-            msgspec.json.encode(settings), type=dict[str, object]
-        )  # as it will be stored
 
     def _begin(self, plan: Plan) -> dict[str, str]:
         if self._earlier_run() != self._earlier:
@@ -170,13 +164,13 @@ class Survey:
         )
         if self._earlier:
             weights = [{name: each.get(name) for name in WEIGHTS} for each in (self._earlier.models, models)]
-            _refuse_changes("models", *weights)
+            manifest.refuse_changes("models", *weights)
         elsewhere = self._table and self._table.resolve().parent != self.out.resolve()
         self._earlier = manifest.Manifest(
             format=manifest.FORMAT,
             birdbell=version("birdbell"),
             photos_folder=printable(str(self.root)),
-            detection=self._detection_settings(self._earlier),
+            detection=manifest.detection_of(self.settings, self._earlier),
             models=models,
             counting=self.counting,
             skipped={printable(kind): number for kind, number in sorted(self.skipped.items())},
@@ -210,13 +204,3 @@ def _photos_under(root: Path, given: object) -> tuple[list[str], Counter[str]]:
 
 def _as_of(photo: Listed, finding: journal.Finding) -> journal.Finding:
     return msgspec.structs.replace(finding, file=photo.file, size=photo.size, modified=photo.modified)
-
-
-def _refuse_changes(what: str, before: Mapping[str, object], now: Mapping[str, object]) -> None:
-    if changes := [
-        f"{name} was {before[name]}, and is now {now[name]}"
-        for name in now
-        if before.get(name, now[name]) != now[name]
-    ]:
-        advice = "Resume with the same ones, or choose another --out"
-        raise SettingsError(f"This survey began with other {what}: {'; '.join(changes)}. {advice}")
