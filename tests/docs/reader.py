@@ -56,7 +56,8 @@ class Reader:
         monkeypatch.chdir(home)
         for name in ("HOME", "XDG_CACHE_HOME", "BIRDBELL_HOME"):
             monkeypatch.setenv(name, str(home))
-        monkeypatch.setenv("HF_HUB_OFFLINE", "1")
+        # Not HF_HUB_OFFLINE: the hub's client reads it once, and would stay offline for later tests.
+        monkeypatch.setattr("birdbell.models.downloads.download", None)
         for number in (signal.SIGINT, signal.SIGTERM):  # commands set their own handlers
             request.addfinalizer(partial(signal.signal, number, signal.getsignal(number)))
         self._ctrl_c = threading.Timer(1, _thread.interrupt_main)
